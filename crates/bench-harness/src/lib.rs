@@ -1,0 +1,1 @@
+//! Datasets, the papers' experiments and benchmarks for nodelens.

@@ -1,0 +1,1 @@
+//! Classical and structural node embeddings, with their motif-refined variants.

@@ -1,0 +1,1 @@
+//! Reads and writes graphs, node tables and labels as people really save them.

@@ -1,0 +1,1 @@
+//! Thirteen structural node features, exact or sampled.

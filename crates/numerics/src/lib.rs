@@ -1,0 +1,30 @@
+//! Numerical building blocks that give the same bits at any thread count.
+//!
+//! Each work item draws from its own [`random::stream`], work is split by the input and never by
+//! the number of threads, and [`parallel`] adds the pieces in a fixed order.
+//!
+//! ```
+//! use nodelens_numerics::{parallel, random};
+//! use rand::Rng;
+//!
+//! let darts = 100_000;
+//! let hits = parallel::sum(darts, 1024, |dart| {
+//!     let mut rng = random::stream(7, &[dart as u64]);
+//!     f64::from(f64::hypot(rng.r#gen(), rng.r#gen()) < 1.0)
+//! });
+//! assert!((4.0 * hits / darts as f64 - std::f64::consts::PI).abs() < 0.03);
+//! ```
+//!
+//! | feature | adds |
+//! |---|---|
+//! | `algebra` (default) | matrix products and factorisations, on faer |
+//! | `kmeans` (default) | k-means, on linfa-clustering |
+//! | `lapack` | runs the factorisations on ndarray-linalg and the system's OpenBLAS instead |
+
+pub mod parallel;
+pub mod random;
+pub mod simd;
+pub mod stats;
+
+#[cfg(feature = "algebra")]
+pub mod dense;

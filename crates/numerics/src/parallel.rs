@@ -1,0 +1,77 @@
+//! Parallel sums whose order of addition depends on the input alone.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+/// Cuts `0..len` into consecutive ranges of `size` items; the last may be shorter.
+pub fn chunks(len: usize, size: usize) -> impl IndexedParallelIterator<Item = Range<usize>> {
+    let size = size.max(1);
+    (0..len.div_ceil(size)).into_par_iter().map(move |i| i * size..len.min((i + 1) * size))
+}
+
+/// Maps ranges of at most `size` items in parallel, and merges the results along a fixed tree.
+///
+/// Only a few results per thread are alive at a time, so they may be large.
+pub fn reduce<T: Send>(
+    items: Range<usize>,
+    size: usize,
+    map: &(impl Fn(Range<usize>) -> T + Sync),
+    merge: &(impl Fn(T, T) -> T + Sync),
+) -> T {
+    let size = size.max(1);
+    if items.len() <= size {
+        return map(items);
+    }
+    let middle = items.start + items.len().div_ceil(size) / 2 * size;
+    let (left, right) = rayon::join(
+        || reduce(items.start..middle, size, map, merge),
+        || reduce(middle..items.end, size, map, merge),
+    );
+    merge(left, right)
+}
+
+/// The sum of `term(i)` over `0..len`, with `size` terms to a task.
+pub fn sum(len: usize, size: usize, term: impl Fn(usize) -> f64 + Sync) -> f64 {
+    reduce(0..len, size, &|range| range.map(&term).sum(), &|a: f64, b| a + b)
+}
+
+/// Adds two vectors of equal length: the usual `merge` for [`reduce`].
+pub fn add_vectors<T: Copy + std::ops::AddAssign>(mut sum: Vec<T>, other: Vec<T>) -> Vec<T> {
+    sum.iter_mut().zip(other).for_each(|(total, term)| *total += term);
+    sum
+}
+
+/// Splits `values` at `offsets`, as the rows of a sparse matrix, so that threads can fill them.
+pub fn split_rows<'a, T>(mut values: &'a mut [T], offsets: &[usize]) -> Vec<&'a mut [T]> {
+    let rows = offsets.windows(2).map(|ends| values.split_off_mut(..ends[1] - ends[0]));
+    rows.map(|row| row.expect("offsets lie within the values")).collect()
+}
+
+/// Runs `work` on a pool of `threads` threads; 0 means one per core.
+pub fn with_threads<T: Send>(
+    threads: usize,
+    work: impl FnOnce() -> T + Send,
+) -> Result<T, rayon::ThreadPoolBuildError> {
+    Ok(rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(work))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sums_have_the_same_bits_on_any_number_of_threads() {
+        let basel = |threads| {
+            with_threads(threads, || sum(100_000, 97, |i| (i as f64 + 1.0).powi(-2))).unwrap()
+        };
+        assert!((basel(1) - std::f64::consts::PI.powi(2) / 6.0).abs() < 1e-5);
+        assert_eq!(basel(1).to_bits(), basel(7).to_bits());
+    }
+
+    #[test]
+    fn reduce_visits_every_item_in_order() {
+        let seen = reduce(3..103, 7, &Vec::from_iter, &|a, b| [a, b].concat());
+        assert_eq!(seen, Vec::from_iter(3..103));
+    }
+}

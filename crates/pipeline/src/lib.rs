@@ -1,0 +1,1 @@
+//! Plans of cached, independent jobs that embed, score and rank.

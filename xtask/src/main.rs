@@ -1,0 +1,3 @@
+//! Project automation: experiments, benchmarks and checks.
+
+fn main() {}
