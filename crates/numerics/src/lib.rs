@@ -28,3 +28,5 @@ pub mod stats;
 
 #[cfg(feature = "algebra")]
 pub mod dense;
+#[cfg(feature = "kmeans")]
+pub mod kmeans;
