@@ -1,1 +1,35 @@
-//! Classical and structural node embeddings, with their motif-refined variants.
+//! Classical and structural node embeddings, behind one trait.
+//!
+//! Every method is a struct of settings that implements [`Embedder`]. [`Method`] names one as text,
+//! for command lines and plans, and `mo-NAME` runs it on the graph as OFFER refines it.
+//!
+//! ```ignore
+//! use nodelens_embeddings::{DeepWalk, Embedder, Method, Request};
+//! use nodelens_graph_core::generators::karate_club;
+//!
+//! let graph = karate_club();
+//! let embedding = DeepWalk::default().embed(&graph, &Request::with_dimension(8))?;
+//! assert_eq!(embedding.table.values().dim(), (34, 8));
+//!
+//! let method: Method = "mo-node2vec:p=0.5:motif=cycle4".parse()?;
+//! let refined = method.embed(&graph, &Request::with_dimension(8))?;
+//! assert_ne!(refined.table, embedding.table);
+//! # Ok::<(), nodelens_embeddings::Error>(())
+//! ```
+
+#[macro_use]
+mod settings;
+
+mod embedder;
+mod error;
+mod method;
+mod model;
+mod vectors;
+
+pub use embedder::{
+    About, CloneEmbedder, Context, Embedder, Embedding, Family, Request, Role, Trained,
+};
+pub use error::Error;
+pub use method::Method;
+pub use model::{Learned, Model};
+pub use settings::{Field, Setting, Settings, Value};

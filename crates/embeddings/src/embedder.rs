@@ -1,0 +1,229 @@
+//! The trait that every method implements, and what all methods have in common.
+
+use ndarray::Array2;
+use nodelens_graph_core::{Graph, Monitor, NodeTable};
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Learned, Settings};
+
+/// What makes two nodes close in an embedding.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Family {
+    /// They are near each other in the graph.
+    Proximity,
+    /// Their surroundings look alike, wherever they are.
+    Structural,
+}
+
+/// The fixed facts about a method.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+pub struct About {
+    /// Its name on the command line.
+    pub name: &'static str,
+    /// Its family.
+    pub family: Family,
+    /// What it captures, in a few words.
+    pub captures: &'static str,
+    /// Why it cannot use edge weights, or `None` if it uses them.
+    pub ignores_weights: Option<&'static str>,
+    /// Whether it follows the direction of edges.
+    pub uses_direction: bool,
+    /// Whether it trains on random walks over the graph's own edges, which OFFER's Eq. 2 steers.
+    pub walks: bool,
+    /// The dimension when none is asked for, or `None` if the method picks one from the graph.
+    pub default_dimension: Option<usize>,
+    /// The node features that it is given as input, and so does not have to learn.
+    pub input_features: &'static [&'static str],
+    /// Whether it can save a [`Model`](crate::Model) for use on other nodes.
+    pub has_model: bool,
+}
+
+/// What is asked of any method.
+#[derive(Debug, Clone, Default)]
+pub struct Request {
+    /// The number of dimensions, or `None` for the method's default.
+    pub dimension: Option<usize>,
+    /// Whether a dimension that the method cannot give shrinks, with a notice, instead of failing.
+    pub may_shrink: bool,
+    /// The seed of all random choices.
+    pub seed: u64,
+    /// Whether to keep what was [`Learned`], to apply it to other nodes later.
+    pub keep_model: bool,
+    /// Receives progress, and can cancel.
+    pub monitor: Monitor,
+}
+
+impl Request {
+    /// Asks for exactly `dimension` dimensions.
+    pub fn with_dimension(dimension: usize) -> Self {
+        Self { dimension: Some(dimension), ..Self::default() }
+    }
+}
+
+/// A finished embedding.
+#[derive(Debug, Clone)]
+pub struct Embedding {
+    /// One vector per node, in the graph's order.
+    pub table: NodeTable,
+    /// What a user should know: what was ignored, shrunk or approximated.
+    pub notices: Vec<String>,
+    /// What each dimension stands for, if the method finds roles.
+    pub roles: Vec<Role>,
+    /// What the method learned, if [`Request::keep_model`] asked for it.
+    pub learned: Option<Learned>,
+}
+
+/// One dimension of a role-finding method.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Role {
+    /// The number of nodes whose strongest role this is.
+    pub nodes: usize,
+    /// The features behind the role, by name, with shares that add up to 1. Largest first.
+    pub features: Vec<(String, f64)>,
+}
+
+/// What [`Embedder::train`] returns.
+#[derive(Debug, Clone, Default)]
+pub struct Trained {
+    /// One row per node.
+    pub vectors: Array2<f64>,
+    /// See [`Embedding::roles`].
+    pub roles: Vec<Role>,
+    /// See [`Embedding::learned`].
+    pub learned: Option<Learned>,
+}
+
+impl From<Array2<f64>> for Trained {
+    fn from(vectors: Array2<f64>) -> Self {
+        Self { vectors, ..Self::default() }
+    }
+}
+
+/// What a method is given while it runs, and where it leaves its notices.
+#[derive(Debug)]
+pub struct Context<'a> {
+    /// What was asked.
+    pub request: &'a Request,
+    /// Each node's motif count, when the method runs as a Mo- variant.
+    pub motif_degrees: Option<Vec<u64>>,
+    about: About,
+    notices: Vec<String>,
+}
+
+impl Context<'_> {
+    /// Tells the user something about the result.
+    pub fn notice(&mut self, notice: impl Into<String>) {
+        self.notices.push(notice.into());
+    }
+
+    /// The dimension asked for, or else the method's default.
+    pub fn wanted_dimension(&self) -> Option<usize> {
+        self.request.dimension.or(self.about.default_dimension)
+    }
+
+    /// The dimension to use, given that the method can give at `most` so many because of `why`.
+    pub fn dimension(&mut self, most: usize, why: &str) -> Result<usize, Error> {
+        let asked = self.wanted_dimension().unwrap_or(most);
+        if asked <= most {
+            return Ok(asked);
+        }
+        if most == 0 || (self.request.dimension.is_some() && !self.request.may_shrink) {
+            return Err(Error::Dimension { asked, most, why: why.to_owned() });
+        }
+        self.notice(format!("{most} dimensions instead of {asked}: {why}"));
+        Ok(most)
+    }
+}
+
+/// A way to embed nodes. Users call [`embed`](Self::embed); methods implement the rest.
+pub trait Embedder: Settings + CloneEmbedder + std::fmt::Debug + Send + Sync {
+    /// The fixed facts about the method.
+    fn about(&self) -> About;
+
+    /// A rough cost in seconds of one core, computed from the graph's size and degrees alone.
+    fn cost(&self, graph: &Graph, dimension: usize) -> f64;
+
+    /// Computes the vectors. The settings are valid, the graph has edges, and it has only such
+    /// weights and directions as [`about`](Self::about) says the method uses.
+    fn train(&self, graph: &Graph, context: &mut Context) -> Result<Trained, Error>;
+
+    /// Computes vectors that are comparable with those of an earlier training.
+    fn transfer(&self, _: &Learned, _: &Graph, _: &mut Context) -> Result<Trained, Error> {
+        Err(Error::NoModel(self.about().name))
+    }
+
+    /// Embeds every node of `graph`.
+    fn embed(&self, graph: &Graph, request: &Request) -> Result<Embedding, Error> {
+        run(&mut *self.boxed(), graph, request, None)
+    }
+}
+
+/// Lets a boxed [`Embedder`] be cloned. Every embedder that is `Clone` has it.
+pub trait CloneEmbedder {
+    /// A boxed copy.
+    fn boxed(&self) -> Box<dyn Embedder>;
+}
+
+impl<T: Embedder + Clone + 'static> CloneEmbedder for T {
+    fn boxed(&self) -> Box<dyn Embedder> {
+        Box::new(self.clone())
+    }
+}
+
+impl Clone for Box<dyn Embedder> {
+    fn clone(&self) -> Self {
+        (**self).boxed()
+    }
+}
+
+/// Trains, or transfers what was `learned`, with the checks and notices that all methods share.
+pub(crate) fn run(
+    embedder: &mut dyn Embedder,
+    graph: &Graph,
+    request: &Request,
+    learned: Option<&Learned>,
+) -> Result<Embedding, Error> {
+    let about = embedder.about();
+    embedder.validate()?;
+    if request.dimension == Some(0) {
+        return Err(Error::Setting {
+            name: "dim",
+            expected: "at least 1".into(),
+            value: "0".into(),
+        });
+    }
+    if request.keep_model && !about.has_model {
+        return Err(Error::NoModel(about.name));
+    }
+    if graph.edge_count() == 0 {
+        return Err(Error::NoEdges { nodes: graph.node_count() });
+    }
+
+    let mut context = Context { request, motif_degrees: None, about, notices: Vec::new() };
+    let mut graph = graph.clone();
+    if graph.is_weighted() && about.ignores_weights.is_some() {
+        context.notice("edge weights are ignored");
+        graph = graph.unweighted();
+    }
+    if graph.is_directed() && !about.uses_direction {
+        context.notice("edge directions are ignored");
+        graph = graph.undirected();
+    }
+    let Trained { vectors, roles, learned } = match learned {
+        None => embedder.train(&graph, &mut context)?,
+        Some(learned) => embedder.transfer(learned, &graph, &mut context)?,
+    };
+
+    if about.family == Family::Proximity {
+        let isolated = graph.nodes().filter(|&node| graph.degree(node) == 0);
+        let zeros = isolated.filter(|&node| vectors.row(node as usize).iter().all(|&x| x == 0.0));
+        match zeros.count() {
+            0 => {}
+            1 => context.notice("1 node has no edges and gets the zero vector"),
+            count => context.notice(format!("{count} nodes have no edges and get the zero vector")),
+        }
+    }
+    let table = NodeTable::embedding(graph.ids().clone(), vectors)?;
+    Ok(Embedding { table, notices: context.notices, roles, learned })
+}

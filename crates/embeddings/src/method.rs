@@ -1,0 +1,133 @@
+//! Methods by name, with their settings as text.
+
+use std::fmt;
+use std::str::FromStr;
+
+use nodelens_graph_core::Graph;
+use serde::{Deserialize, Serialize};
+
+use crate::{About, Embedder, Embedding, Error, Request, Setting};
+
+/// Every base method, with default settings.
+fn catalog() -> Vec<Box<dyn Embedder>> {
+    vec![
+        // deepwalk, node2vec, line
+
+        // spectral, prone, refex, rolx
+
+        // struc2vec, role2vec
+
+        // lsme, graphwave, xnetmf
+    ]
+}
+
+/// Any method with its settings.
+///
+/// As text, and in JSON, it is its name followed by the settings that differ from the defaults:
+/// `node2vec`, `mo-node2vec:p=0.5:q=2`.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Method {
+    name: String,
+    pub(crate) embedder: Box<dyn Embedder>,
+}
+
+impl Method {
+    /// The base methods, with default settings.
+    pub fn all() -> Vec<Self> {
+        let named =
+            |embedder: Box<dyn Embedder>| Self { name: embedder.about().name.into(), embedder };
+        catalog().into_iter().map(named).collect()
+    }
+
+    /// The method called `name`, with default settings.
+    pub fn named(name: &str) -> Result<Self, Error> {
+        let all = Self::all();
+        if let Some(method) = all.iter().find(|method| method.name.eq_ignore_ascii_case(name)) {
+            return Ok(method.clone());
+        }
+        let known = all.iter().map(Self::name).collect::<Vec<_>>().join(", ");
+        Err(Error::UnknownMethod { name: name.to_owned(), known })
+    }
+
+    /// Its name, without settings.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The fixed facts about it or, for a Mo- variant, about its base method.
+    pub fn about(&self) -> About {
+        self.embedder.about()
+    }
+
+    /// Its settings, with their current values.
+    pub fn settings(&self) -> Vec<Setting> {
+        self.embedder.clone().describe()
+    }
+
+    /// The settings that differ from the defaults.
+    pub fn changed_settings(&self) -> Vec<Setting> {
+        let defaults = Self::named(&self.name).map(|method| method.settings()).unwrap_or_default();
+        self.settings().into_iter().filter(|setting| !defaults.contains(setting)).collect()
+    }
+
+    /// The method with one setting changed.
+    pub fn with(mut self, key: &str, value: &str) -> Result<Self, Error> {
+        self.embedder.set(key.trim(), value.trim())?;
+        Ok(self)
+    }
+
+    /// The method with a `key=value` assignment applied.
+    pub fn assigned(self, assignment: &str) -> Result<Self, Error> {
+        let (key, value) =
+            assignment.split_once('=').ok_or_else(|| Error::Assignment(assignment.to_owned()))?;
+        self.with(key, value)
+    }
+
+    /// See [`Embedder::cost`].
+    pub fn cost(&self, graph: &Graph, dimension: usize) -> f64 {
+        self.embedder.cost(graph, dimension)
+    }
+
+    /// Embeds every node of `graph`.
+    pub fn embed(&self, graph: &Graph, request: &Request) -> Result<Embedding, Error> {
+        self.embedder.embed(graph, request)
+    }
+}
+
+impl FromStr for Method {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let mut parts = text.split(':');
+        let method = Self::named(parts.next().unwrap_or_default().trim())?;
+        parts.try_fold(method, Self::assigned)
+    }
+}
+
+impl fmt::Display for Method {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.name)?;
+        self.changed_settings().iter().try_for_each(|set| write!(f, ":{}={}", set.name, set.value))
+    }
+}
+
+impl PartialEq for Method {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name && self.settings() == other.settings()
+    }
+}
+
+impl TryFrom<String> for Method {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Self, Error> {
+        text.parse()
+    }
+}
+
+impl From<Method> for String {
+    fn from(method: Method) -> Self {
+        method.to_string()
+    }
+}

@@ -1,0 +1,48 @@
+//! What a method learned, kept so that it can embed nodes that it has not seen.
+
+use nodelens_graph_core::Graph;
+use serde::{Deserialize, Serialize};
+
+use crate::{Embedding, Error, Method, Request, embedder};
+
+/// The state of a trained method.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Learned {
+    // skip-gram
+
+    // refex, rolx
+}
+
+/// A method together with what it learned. It serialises to a versioned document.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Model {
+    format_version: u32,
+    method: Method,
+    learned: Learned,
+}
+
+impl Model {
+    /// The version of the serialised form.
+    pub const FORMAT_VERSION: u32 = 1;
+
+    /// Pairs `method` with what it learned under [`Request::keep_model`].
+    pub fn new(method: Method, learned: Learned) -> Self {
+        Self { format_version: Self::FORMAT_VERSION, method, learned }
+    }
+
+    /// The method that was trained.
+    pub fn method(&self) -> &Method {
+        &self.method
+    }
+
+    /// Embeds `graph` in the model's space. The request's dimension is not used.
+    pub fn apply(&self, graph: &Graph, request: &Request) -> Result<Embedding, Error> {
+        if self.format_version > Self::FORMAT_VERSION {
+            let version = self.format_version;
+            return Err(Error::Model(format!("its format {version} needs a newer nodelens")));
+        }
+        embedder::run(&mut *self.method.embedder.clone(), graph, request, Some(&self.learned))
+    }
+}
