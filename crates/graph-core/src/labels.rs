@@ -2,8 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use serde::{Deserialize, Serialize};
+
 /// The target of a prediction task. It may cover only some nodes.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Labels {
     /// What the labels are called, such as the name of their column.
     pub name: String,
@@ -14,7 +16,7 @@ pub struct Labels {
 }
 
 /// The two kinds of label.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum LabelValues {
     /// One or more classes per node.
     Classes(Classes),
@@ -23,7 +25,7 @@ pub enum LabelValues {
 }
 
 /// Named classes, and their members.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Classes {
     /// The name of each class, in sorted order.
     pub names: Vec<String>,

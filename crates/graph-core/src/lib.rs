@@ -30,6 +30,7 @@ mod labels;
 mod monitor;
 mod rings;
 mod table;
+mod wire;
 
 pub use adjacency::Adjacency;
 pub use builder::{Built, EdgeList, GraphBuilder, Merges};
