@@ -1,1 +1,27 @@
-//! Scores node embeddings with and without labels: psi, probes, CGE and prediction tasks.
+//! Scores node embeddings, with labels and without. It sees only graphs, tables and labels, so
+//! it scores anyone's embedding. Tables must have the graph's rows, in the graph's order.
+//!
+//! ```
+//! use nodelens_evaluate::psi::PsiParams;
+//! use nodelens_graph_core::{Monitor, NodeTable, generators};
+//!
+//! let graph = generators::karate_club();
+//! let degree: Vec<f64> = graph.nodes().map(|node| graph.degree(node) as f64).collect();
+//! let parity = graph.nodes().map(|node| f64::from(node % 2)).collect();
+//! let table = |columns| NodeTable::from_columns(graph.ids().clone(), columns);
+//! let features = table(vec![("degree".into(), degree.clone())])?;
+//! let embedding = table(vec![("d1".into(), parity), ("d2".into(), degree)])?;
+//!
+//! let monitor = Monitor::default();
+//! let samples = PsiParams::default().prepare(&features, None, &monitor)?;
+//! let score = &samples.score(&embedding, &monitor)?.scores[0];
+//! assert!(score.psi < 1e-4 && score.weights[1] > 0.99);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod error;
+mod minimize;
+pub mod psi;
+mod scale;
+
+pub use error::Error;

@@ -1,0 +1,83 @@
+//! The crate's error type, and the checks that raise it.
+
+use nodelens_graph_core::{Cancelled, NodeIds, NodeTable};
+use nodelens_numerics::dense::NoConvergence;
+
+/// Why an embedding could not be scored.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum Error {
+    #[error("`{name}` must be {rule}, got {value}")]
+    Setting { name: &'static str, rule: String, value: String },
+    #[error("the table has {rows} rows for {nodes} nodes; give it one row per node")]
+    RowCount { rows: usize, nodes: usize },
+    #[error("the table has {found:?} in the row of node {expected:?}; join its rows by id first")]
+    RowOrder { expected: String, found: String },
+    #[error("the table has no columns")]
+    NoColumns,
+    #[error("node number {node} is named, but there are only {nodes} nodes")]
+    UnknownNode { node: u32, nodes: usize },
+    #[error("{task} needs {needs}")]
+    Unsuitable { task: &'static str, needs: String },
+    #[error(transparent)]
+    Algebra(#[from] NoConvergence),
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+}
+
+/// Fails unless the setting `name` is `valid`, which `rule` puts in words.
+pub(crate) fn check_setting(
+    valid: bool,
+    name: &'static str,
+    rule: &str,
+    value: impl ToString,
+) -> Result<(), Error> {
+    let error = || Error::Setting { name, rule: rule.to_owned(), value: value.to_string() };
+    valid.then_some(()).ok_or_else(error)
+}
+
+/// Fails unless the setting `name` lies from `least` to `most`.
+pub(crate) fn check_range<T: PartialOrd + std::fmt::Display>(
+    name: &'static str,
+    value: T,
+    least: T,
+    most: T,
+) -> Result<(), Error> {
+    check_setting(least <= value && value <= most, name, &format!("from {least} to {most}"), value)
+}
+
+/// Fails unless `table` has columns, and the rows of `ids` in their order.
+pub(crate) fn check_rows(ids: &NodeIds, table: &NodeTable) -> Result<(), Error> {
+    if table.columns().is_empty() {
+        return Err(Error::NoColumns);
+    }
+    if ids == table.ids() {
+        return Ok(());
+    }
+    Err(match ids.iter().zip(table.ids().iter()).find(|(expected, found)| expected != found) {
+        Some((expected, found)) => {
+            Error::RowOrder { expected: expected.into(), found: found.into() }
+        }
+        None => Error::RowCount { rows: table.ids().len(), nodes: ids.len() },
+    })
+}
+
+/// Fails if one of `named` is not below `nodes`.
+pub(crate) fn check_nodes(named: &[u32], nodes: usize) -> Result<(), Error> {
+    let unknown = named.iter().find(|&&node| node as usize >= nodes);
+    unknown.map_or(Ok(()), |&node| Err(Error::UnknownNode { node, nodes }))
+}
+
+/// The one of `choices` that the setting `name` calls `value`.
+pub(crate) fn choose<T: Copy>(
+    name: &'static str,
+    value: &str,
+    choices: &[(&str, T)],
+) -> Result<T, Error> {
+    let chosen = choices.iter().find(|choice| choice.0 == value).map(|choice| choice.1);
+    chosen.ok_or_else(|| {
+        let names: Vec<_> = choices.iter().map(|choice| choice.0).collect();
+        Error::Setting { name, rule: format!("one of {}", names.join(", ")), value: value.into() }
+    })
+}
