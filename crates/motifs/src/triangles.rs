@@ -1,0 +1,148 @@
+//! Sums over triangles.
+//!
+//! A triangle's two lower edges are stored with its lowest node, and its top edge with its middle
+//! node. Each node therefore finds both kinds of triangle itself, and adds only to its own edges.
+//! That needs no locks, and the order of addition does not depend on the threads.
+
+use std::ops::AddAssign;
+
+use nodelens_graph_core::{Cancelled, Monitor};
+use nodelens_numerics::parallel;
+
+use crate::Oriented;
+
+/// A triangle of an [`Oriented`] graph.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Triangle {
+    /// Its nodes a, b and c.
+    pub nodes: [u32; 3],
+    /// The numbers of its edges ab, ac and bc.
+    pub edges: [usize; 3],
+}
+
+impl Oriented {
+    /// The number of triangles on each edge.
+    pub fn count_triangles(&self, monitor: &Monitor) -> Result<Vec<u32>, Cancelled> {
+        self.sum_ranked_triangles(monitor, |_| 1)
+    }
+
+    /// For each edge ab, the sum of `term` over its triangles abc.
+    ///
+    /// Takes O(m^1.5) time at worst, and gives the same bits on any number of threads.
+    pub fn sum_triangles<T: Copy + Default + AddAssign + Send>(
+        &self,
+        monitor: &Monitor,
+        term: impl Fn(Triangle) -> T + Sync,
+    ) -> Result<Vec<T>, Cancelled> {
+        self.sum_ranked_triangles(monitor, |Triangle { nodes, edges }| {
+            term(Triangle { nodes: nodes.map(|rank| self.node(rank)), edges })
+        })
+    }
+
+    /// For each node a, the sum of `term` over its triangles, each seen as both abc and acb.
+    pub fn sum_corners(
+        &self,
+        monitor: &Monitor,
+        term: impl Fn(Triangle) -> f64 + Sync,
+    ) -> Result<Vec<f64>, Cancelled> {
+        let ends = self.sum_triangles(monitor, |triangle| {
+            let Triangle { nodes: [a, b, c], edges: [ab, ac, bc] } = triangle;
+            Pair(term(triangle), term(Triangle { nodes: [b, a, c], edges: [ab, bc, ac] }))
+        })?;
+        Ok(self.map_ranks(|rank| {
+            let as_lower = self.edges_above(rank).map(|edge| ends[edge].0);
+            let as_upper = self.below(rank).iter().map(|link| ends[link.edge as usize].1);
+            as_lower.chain(as_upper).fold(0.0, |sum, term| sum + term)
+        }))
+    }
+
+    /// Like [`sum_triangles`](Self::sum_triangles), with ranks in place of nodes.
+    pub(crate) fn sum_ranked_triangles<T: Copy + Default + AddAssign + Send>(
+        &self,
+        monitor: &Monitor,
+        term: impl Fn(Triangle) -> T + Sync,
+    ) -> Result<Vec<T>, Cancelled> {
+        let stage = monitor.stage("listing triangles", self.node_count());
+        let mut sums = vec![T::default(); self.edge_count()];
+        let rows = parallel::split_rows(&mut sums, &self.upper_offsets);
+        self.visit(
+            &stage,
+            rows,
+            || Marks::new(self),
+            |marks, a, row| {
+                let (above, first) = (self.above(a), self.upper_offsets[a as usize]);
+                if above.is_empty() {
+                    return;
+                }
+                marks.set(above);
+                for (i, &b) in above.iter().enumerate().skip(1) {
+                    let (ab, b_first) = (first + i, self.upper_offsets[b as usize]);
+                    let mut sum = T::default();
+                    for (at, j) in marks.find(self.above(b)) {
+                        let (c, ac, bc) = (above[j], first + j, b_first + at);
+                        sum += term(Triangle { nodes: [a, b, c], edges: [ab, ac, bc] });
+                        row[j] += term(Triangle { nodes: [a, c, b], edges: [ac, ab, bc] });
+                    }
+                    row[i] += sum;
+                }
+                for link in self.below(a) {
+                    let (c, ac) = (link.rank, link.edge as usize);
+                    let c_first = self.upper_offsets[c as usize];
+                    for (at, j) in marks.find(&self.upper[c_first..ac]) {
+                        let edges = [first + j, ac, c_first + at];
+                        row[j] += term(Triangle { nodes: [a, above[j], c], edges });
+                    }
+                }
+                marks.clear(above);
+            },
+        )?;
+        Ok(sums)
+    }
+}
+
+/// Two sums that are taken together.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Pair<T>(pub T, pub T);
+
+impl<T: AddAssign> AddAssign for Pair<T> {
+    #[inline(always)]
+    fn add_assign(&mut self, other: Self) {
+        self.0 += other.0;
+        self.1 += other.1;
+    }
+}
+
+/// One list of ranks, marked so that other lists can be intersected with it.
+pub(crate) struct Marks {
+    /// For each rank, its position in the marked list from 1, or else 0.
+    positions: Vec<u32>,
+    found: Vec<(u32, u32)>,
+}
+
+impl Marks {
+    pub fn new(oriented: &Oriented) -> Self {
+        let longest = (2 * oriented.edge_count()).isqrt() + 1;
+        Self { positions: vec![0; oriented.node_count()], found: vec![(0, 0); longest] }
+    }
+
+    pub fn set(&mut self, list: &[u32]) {
+        list.iter().zip(1..).for_each(|(&rank, at)| self.positions[rank as usize] = at);
+    }
+
+    pub fn clear(&mut self, list: &[u32]) {
+        list.iter().for_each(|&rank| self.positions[rank as usize] = 0);
+    }
+
+    /// For each rank in both lists, its positions in `list` and in the marked one.
+    #[inline(always)]
+    pub fn find(&mut self, list: &[u32]) -> impl Iterator<Item = (usize, usize)> {
+        let (positions, found, mut count) = (&self.positions[..], &mut self.found[..], 0);
+        for (at, &rank) in list.iter().enumerate() {
+            // Hits are unpredictable, so write always, and keep the entry only on a hit.
+            let position = positions[rank as usize];
+            found[count] = (at as u32, position);
+            count += usize::from(position != 0);
+        }
+        found[..count].iter().map(|&(at, position)| (at as usize, position as usize - 1))
+    }
+}
