@@ -20,11 +20,14 @@
 #[macro_use]
 mod settings;
 
+mod alias;
 mod embedder;
 mod error;
 mod method;
 mod model;
+mod skipgram;
 mod vectors;
+mod walks;
 
 pub use embedder::{
     About, CloneEmbedder, Context, Embedder, Embedding, Family, Request, Role, Trained,
@@ -33,3 +36,5 @@ pub use error::Error;
 pub use method::Method;
 pub use model::{Learned, Model};
 pub use settings::{Field, Setting, Settings, Value};
+pub use skipgram::{DeepWalk, Node2Vec, SkipGram};
+pub use walks::{WalkBatch, Walks};

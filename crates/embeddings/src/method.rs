@@ -11,7 +11,9 @@ use crate::{About, Embedder, Embedding, Error, Request, Setting};
 /// Every base method, with default settings.
 fn catalog() -> Vec<Box<dyn Embedder>> {
     vec![
-        // deepwalk, node2vec, line
+        Box::new(crate::DeepWalk::default()),
+        Box::new(crate::Node2Vec::default()),
+        // line
 
         // spectral, prone, refex, rolx
 

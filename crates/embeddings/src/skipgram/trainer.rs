@@ -1,0 +1,251 @@
+//! Skip-gram with negative sampling, in parallel without locks or races.
+//!
+//! Inputs and contexts are each dealt into P parts. A batch of pairs is sorted into P² buckets by
+//! the parts of its two tokens. In round s the buckets (i, i + s mod P) share no vector, so they
+//! train side by side, each with negatives from its own part of the contexts.
+
+use std::ops::Range;
+
+use ndarray::Array2;
+use nodelens_graph_core::{Cancelled, Monitor};
+use nodelens_numerics::random::{self, Stream};
+use rayon::prelude::*;
+
+use super::kernel::{Block, Pair, TILE};
+use super::table::{Line, Place, Table};
+use crate::{Error, alias};
+
+/// A source of (input, context) pairs, divided into numbered units such as walks.
+pub(crate) trait Corpus: Sync {
+    /// How much there is, and of what.
+    fn census(&self) -> &Census;
+    /// Adds the pairs of the given units to `buckets`.
+    fn emit(&self, units: Range<usize>, rng: &mut Stream, buckets: &mut Buckets);
+}
+
+/// The size of a corpus. Estimates will do, but a token that can occur must not count 0.
+pub(crate) struct Census {
+    pub units: usize,
+    pub pairs_per_unit: f64,
+    /// The relative frequency of each input token.
+    pub inputs: Vec<f64>,
+    /// The relative frequency of each context token.
+    pub contexts: Vec<f64>,
+}
+
+/// Collects pairs, sorted by the parts of their tokens.
+pub(crate) struct Buckets<'a> {
+    inputs: &'a [Place],
+    contexts: &'a [Place],
+    lists: &'a mut [Vec<Pair>],
+    parts: usize,
+    frozen_inputs: &'a [bool],
+}
+
+impl Buckets<'_> {
+    /// Where the vector of a context token is.
+    #[inline(always)]
+    pub(crate) fn context(&self, token: u32) -> Place {
+        self.contexts[token as usize]
+    }
+
+    /// Pairs the token `input` with each of `contexts`.
+    #[inline(always)]
+    pub(crate) fn add(&mut self, input: u32, contexts: &[Place]) {
+        if self.frozen_inputs.get(input as usize) == Some(&true) {
+            return;
+        }
+        let input = self.inputs[input as usize];
+        let lists = &mut self.lists[usize::from(input.part) * self.parts..][..self.parts];
+        for context in contexts {
+            lists[usize::from(context.part)].push([input.row, context.row]);
+        }
+    }
+}
+
+/// The two vectors of every token. The input vectors are the embedding.
+pub(crate) struct Vectors {
+    pub inputs: Array2<f32>,
+    pub contexts: Array2<f32>,
+}
+
+impl Vectors {
+    /// word2vec's start: small random inputs, and contexts of 0. Inputs that never occur are 0.
+    pub(crate) fn initial(census: &Census, dimension: usize, seed: u64) -> Self {
+        let mut inputs = Array2::zeros((census.inputs.len(), dimension));
+        inputs.outer_iter_mut().into_par_iter().enumerate().for_each(|(token, mut row)| {
+            if census.inputs[token] > 0.0 {
+                let mut rng = random::stream(seed, &[Purpose::Start as u64, token as u64]);
+                row.map_inplace(|x| {
+                    *x = (2.0 * random::unit(&mut rng) - 1.0) as f32 / dimension as f32
+                });
+            }
+        });
+        Self { inputs, contexts: Array2::zeros((census.contexts.len(), dimension)) }
+    }
+}
+
+/// Keeps the trainer's random streams apart.
+enum Purpose {
+    Start,
+    Deal,
+    Pairs,
+    Negatives,
+}
+
+/// How to train.
+pub(crate) struct Trainer<'a> {
+    pub negatives: usize,
+    /// The learning rate at the start. It falls linearly to nearly 0.
+    pub rate: f64,
+    /// Whether a token's two vectors are one and the same, as in first-order LINE.
+    pub tied: bool,
+    /// Which input vectors must not change. Empty if all may.
+    pub frozen_inputs: &'a [bool],
+    /// The same for the context vectors.
+    pub frozen_contexts: &'a [bool],
+    pub seed: u64,
+    pub monitor: &'a Monitor,
+}
+
+/// How the work is cut up. It depends on the corpus and the dimension, never on the threads.
+struct Layout {
+    parts: usize,
+    units_per_batch: usize,
+    /// The pieces of a batch, whose pairs are made in parallel.
+    pieces: usize,
+}
+
+impl Layout {
+    fn new(census: &Census, dimension: usize) -> Self {
+        /// Two parts of this many lines fit in a core's second-level cache.
+        const LINES_PER_PART: usize = 6144;
+        const LEAST_BATCHES: usize = 32;
+        const MOST_PAIRS_PER_BATCH: f64 = 48e6;
+
+        let tokens = census.inputs.len().max(census.contexts.len());
+        let for_threads = (census.inputs.len().min(census.contexts.len()) / 64).clamp(1, 16);
+        let for_cache = (tokens * dimension.div_ceil(Line::VALUES)).div_ceil(LINES_PER_PART);
+        let for_indices = tokens.div_ceil(1 << u16::BITS);
+        let parts = for_cache
+            .min(64)
+            .min(census.contexts.len() / 64)
+            .max(for_threads)
+            .max(for_indices)
+            .next_power_of_two();
+
+        let pairs = (160.0 * tokens as f64).min(MOST_PAIRS_PER_BATCH);
+        let units = (pairs / census.pairs_per_unit) as usize;
+        let units_per_batch = units.min(census.units / LEAST_BATCHES).max(1);
+        let pairs_per_bucket =
+            units_per_batch as f64 * census.pairs_per_unit / (parts * parts) as f64;
+        let pieces = ((pairs_per_bucket / 128.0) as usize).clamp(1, parts).next_power_of_two();
+        Self { parts, units_per_batch, pieces }
+    }
+}
+
+/// What a part of the contexts needs beside its vectors.
+struct Noise {
+    table: Vec<alias::Column>,
+    learns: Vec<f32>,
+}
+
+impl Trainer<'_> {
+    /// Improves `start` by one pass over the corpus.
+    pub(crate) fn train(&self, corpus: &dyn Corpus, start: Vectors) -> Result<Vectors, Error> {
+        let (census, dimension) = (corpus.census(), start.inputs.ncols());
+        let Layout { parts, units_per_batch, pieces } = Layout::new(census, dimension);
+        let mut dealer = random::stream(self.seed, &[Purpose::Deal as u64]);
+        let mut inputs = Table::new(start.inputs, &census.inputs, parts, &mut dealer);
+        let mut contexts = Table::new(start.contexts, &census.contexts, parts, &mut dealer);
+        let mut spare = contexts.blank_lines();
+        let weights: Vec<f64> = census.contexts.iter().map(|count| count.powf(0.75)).collect();
+        let mut lists = vec![vec![Vec::new(); parts * parts]; pieces];
+
+        let stage = self.monitor.stage("training", census.units);
+        for first in (0..census.units).step_by(units_per_batch) {
+            let units = units_per_batch.min(census.units - first);
+            // Negatives come from the context's own part, so fixed parts would bias them.
+            contexts.redeal(&mut spare, &mut dealer);
+            let noise = self.noise(&contexts, &weights, parts);
+
+            lists.par_iter_mut().enumerate().try_for_each(|(piece, lists)| {
+                let [from, to] = [piece, piece + 1].map(|end| first + units * end / pieces);
+                let mut rng = random::stream(self.seed, &[Purpose::Pairs as u64, from as u64]);
+                let (inputs, contexts) = (&inputs.places[..], &contexts.places[..]);
+                lists.iter_mut().for_each(Vec::clear);
+                let frozen_inputs = self.frozen_inputs;
+                let mut buckets = Buckets { inputs, contexts, lists, parts, frozen_inputs };
+                corpus.emit(from..to, &mut rng, &mut buckets);
+                self.monitor.check()
+            })?;
+
+            for round in 0..parts {
+                let done = first as f64 + units as f64 * round as f64 / parts as f64;
+                let rate = (self.rate * (1.0 - done / census.units as f64).max(1e-4)) as f32;
+                let width = inputs.width;
+                let mut turned: Vec<_> = contexts.parts_mut().enumerate().collect();
+                turned.rotate_left(round);
+                let blocks: Vec<_> = inputs.parts_mut().zip(turned).collect();
+                blocks.into_par_iter().enumerate().try_for_each(
+                    |(i, (inputs, (j, contexts)))| {
+                        let bucket = i * parts + j;
+                        let path = [Purpose::Negatives as u64, first as u64, bucket as u64];
+                        let Noise { table: noise, learns } = &noise[j];
+                        let (negatives, rng) = (self.negatives, random::stream(self.seed, &path));
+                        let block =
+                            Block { inputs, contexts, width, noise, learns, negatives, rate, rng };
+                        self.train_bucket(block, lists.iter().map(|lists| &lists[bucket][..]))
+                    },
+                )?;
+            }
+            if self.tied {
+                tie(&mut inputs, &mut contexts);
+            }
+            stage.advance(units)?;
+        }
+
+        drop((lists, spare));
+        let [inputs, contexts] = [inputs, contexts].map(|table| table.into_vectors(dimension));
+        if !inputs.iter().chain(&contexts).all(|value| value.abs() < 1e6) {
+            let expected = "lower, because training diverged".into();
+            return Err(Error::Setting { name: "rate", expected, value: self.rate.to_string() });
+        }
+        Ok(Vectors { inputs, contexts })
+    }
+
+    fn noise(&self, contexts: &Table, weights: &[f64], parts: usize) -> Vec<Noise> {
+        let of_part = |part| {
+            let tokens = (0..contexts.rows()).map(|row| contexts.token(part, row));
+            let (weights, learns): (Vec<f64>, Vec<f32>) = tokens
+                .map(|token| match token {
+                    Some(token) => (weights[token], self.frozen_contexts.get(token) != Some(&true)),
+                    None => (0.0, false),
+                })
+                .map(|(weight, learns)| (weight, f32::from(learns)))
+                .unzip();
+            Noise { table: alias::table(&weights), learns }
+        };
+        (0..parts).into_par_iter().map(of_part).collect()
+    }
+
+    fn train_bucket<'a>(
+        &self,
+        mut block: Block,
+        pieces: impl Iterator<Item = &'a [Pair]>,
+    ) -> Result<(), Cancelled> {
+        for pairs in pieces.collect::<Vec<_>>().concat().chunks(256 * TILE) {
+            self.monitor.check()?;
+            block.train(pairs);
+        }
+        Ok(())
+    }
+}
+
+/// Replaces both vectors of every token with their mean.
+fn tie(inputs: &mut Table, contexts: &mut Table) {
+    inputs.update(|token, input| {
+        input.iter_mut().zip(contexts.vector(token)).for_each(|(a, b)| *a = 0.5 * (*a + b));
+    });
+    contexts.update(|token, context| context.copy_from_slice(inputs.vector(token)));
+}

@@ -1,0 +1,220 @@
+//! node2vec's second-order walk, by rejection, in memory linear in the edges.
+//!
+//! At `here`, having come from `before`, a neighbour's weight is multiplied by 1/p if it is
+//! `before`, by 1 if `before` leads to it (it is *near*), and by 1/q otherwise (it is *far*).
+
+use nodelens_graph_core::Graph;
+use nodelens_numerics::random::{self, Stream};
+use rand::RngCore;
+use rayon::prelude::*;
+
+use super::{GROUP, Steps, WalkBatch, Walker};
+
+/// The rejections after which a step is worked out exactly instead.
+const TRIALS: usize = 24;
+
+/// Walks along the edges of a graph.
+pub(crate) struct GraphWalker<'a> {
+    graph: &'a Graph,
+    steps: Steps<'a>,
+    /// The factors of a step back, to a near node and to a far one. The larger of the last two is 1.
+    back: f64,
+    near: f64,
+    far: f64,
+    /// Each node's largest weight, and its strength in that unit, which cannot overflow.
+    /// Empty unless the walk is weighted and biased.
+    strengths: Vec<[f64; 2]>,
+}
+
+/// A walk that is looking for its next node.
+#[derive(Clone, Copy, Default)]
+struct Trial {
+    walk: usize,
+    before: u32,
+    here: u32,
+    candidate: u32,
+    /// The weight of the step back that sticks out above 1, where all other steps together weigh 1.
+    excess: f64,
+    /// The candidate is taken if its factor is above this.
+    level: f64,
+}
+
+/// A list of trials that grows without a branch, since no outcome can be predicted.
+struct Trials {
+    items: [Trial; GROUP + 1],
+    len: usize,
+}
+
+impl Trials {
+    fn new() -> Self {
+        Self { items: [Trial::default(); GROUP + 1], len: 0 }
+    }
+
+    #[inline(always)]
+    fn push_if(&mut self, wanted: bool, trial: Trial) {
+        self.items[self.len] = trial;
+        self.len += usize::from(wanted);
+    }
+
+    #[inline(always)]
+    fn drain(&mut self) -> &mut [Trial] {
+        &mut self.items[..std::mem::take(&mut self.len)]
+    }
+}
+
+impl<'a> GraphWalker<'a> {
+    pub(crate) fn new(graph: &'a Graph, p: f64, q: f64) -> Self {
+        let (arcs, unit) = (graph.outgoing(), q.min(1.0));
+        let mut strengths = Vec::new();
+        if let Some(weights) = arcs.weights().filter(|_| (p, q) != (1.0, 1.0)) {
+            strengths.par_extend(graph.nodes().into_par_iter().map(|node| {
+                let weights = &weights[arcs.arcs(node)];
+                let largest = weights.iter().copied().fold(0.0, f64::max);
+                [largest, weights.iter().map(|weight| weight / largest).sum()]
+            }));
+        }
+        let steps = Steps::new(arcs);
+        Self { graph, steps, back: unit / p, near: unit, far: unit / q, strengths }
+    }
+
+    /// The chance that an unbiased step from `node` takes `arc`.
+    #[inline(always)]
+    fn share(&self, node: u32, arc: usize) -> f64 {
+        match self.strengths.get(node as usize) {
+            Some([largest, strength]) => self.steps.arcs.weight(arc) / largest / strength,
+            None => 1.0 / self.steps.arcs.degree(node) as f64,
+        }
+    }
+
+    /// The chance that an unbiased step from `here` leads back.
+    #[inline(always)]
+    fn share_back(&self, before: u32, here: u32) -> f64 {
+        if !self.graph.is_directed() && self.strengths.is_empty() {
+            return 1.0 / self.steps.arcs.degree(here) as f64;
+        }
+        self.steps.arcs.find_arc(here, before).map_or(0.0, |arc| self.share(here, arc))
+    }
+
+    /// Whether `before` leads to `node`. Searches the shorter of the two lists that would show it.
+    #[inline(always)]
+    fn is_near(&self, before: u32, node: u32) -> bool {
+        let (out, into) = (self.graph.neighbors(before), self.graph.incoming().neighbors(node));
+        let (list, wanted) = if out.len() <= into.len() { (out, node) } else { (into, before) };
+        list.binary_search(&wanted).is_ok()
+    }
+
+    fn complete_unbiased(&self, batch: &mut WalkBatch, steps: usize, rng: &mut Stream) {
+        let mut moving: Vec<_> = (0..batch.iter().len()).map(|i| (i, batch.last(i))).collect();
+        for _ in 0..steps {
+            moving.retain_mut(|(walk, here)| {
+                let Some(next) = self.steps.draw(*here, rng.next_u64()) else { return false };
+                batch.push(*walk, next);
+                *here = next;
+                true
+            });
+        }
+    }
+
+    /// Each stage of a trial is a loop over all walks, so that their memory reads overlap.
+    fn complete_biased(&self, batch: &mut WalkBatch, rng: &mut Stream) {
+        self.complete_unbiased(batch, 1, rng);
+        let [mut open, mut drawn, mut unsure, mut taken] = [(); 4].map(|()| Trials::new());
+        for (walk, nodes) in batch.iter().enumerate() {
+            if let &[here, candidate] = nodes {
+                taken.push_if(true, Trial { walk, here, candidate, ..Trial::default() });
+            }
+        }
+        let surely = self.near.min(self.far);
+        for _ in 2..batch.length() {
+            for &mut Trial { walk, here: before, candidate: here, .. } in taken.drain() {
+                let excess = match self.back > 1.0 {
+                    true => (self.back - 1.0) * self.share_back(before, here),
+                    false => 0.0,
+                };
+                let trial = Trial { walk, before, here, excess, ..Trial::default() };
+                open.push_if(self.steps.arcs.degree(here) > 0, trial);
+            }
+            for _ in 0..TRIALS {
+                if open.len == 0 {
+                    break;
+                }
+                for &mut trial in open.drain() {
+                    let level = random::unit(rng) * (1.0 + trial.excess);
+                    let candidate = self.steps.draw(trial.here, rng.next_u64());
+                    let candidate = candidate.unwrap_or(trial.before);
+                    drawn.push_if(true, Trial { candidate, level, ..trial });
+                }
+                for trial in drawn.drain() {
+                    // Levels above 1 belong to the excess, and mean a step back.
+                    let jumps = trial.level >= 1.0;
+                    let candidate = if jumps { trial.before } else { trial.candidate };
+                    let (trial, back) = (Trial { candidate, ..*trial }, candidate == trial.before);
+                    let accepted = jumps | (trial.level < if back { self.back } else { surely });
+                    taken.push_if(accepted, trial);
+                    open.push_if(!accepted & back, trial);
+                    unsure.push_if(!accepted & !back, trial);
+                }
+                for &mut trial in unsure.drain() {
+                    let near = self.is_near(trial.before, trial.candidate);
+                    let accepted = near == (self.near > self.far);
+                    taken.push_if(accepted, trial);
+                    open.push_if(!accepted, trial);
+                }
+            }
+            for &mut trial in open.drain() {
+                let candidate = self.exact_step(trial.before, trial.here, rng);
+                taken.push_if(true, Trial { candidate, ..trial });
+            }
+            taken.items[..taken.len].iter().for_each(|step| batch.push(step.walk, step.candidate));
+        }
+    }
+
+    /// Draws a step from its exact distribution. The work follows the smaller of the two degrees,
+    /// so a hub costs little.
+    #[cold]
+    fn exact_step(&self, before: u32, here: u32, rng: &mut Stream) -> u32 {
+        let arcs = self.steps.arcs;
+        let near: Vec<usize> = if arcs.degree(before) < arcs.degree(here) {
+            arcs.neighbors(before).iter().filter_map(|&node| arcs.find_arc(here, node)).collect()
+        } else {
+            arcs.arcs(here).filter(|&arc| self.is_near(before, arcs.targets()[arc])).collect()
+        };
+        let total = |among: &[usize]| among.iter().map(|&arc| self.share(here, arc)).sum::<f64>();
+        let choose = |among: &[usize], rng: &mut Stream| {
+            let mut left = random::unit(rng) * total(among);
+            let chosen = among.iter().find(|&&arc| {
+                left -= self.share(here, arc);
+                left < 0.0
+            });
+            chosen.or(among.last()).map_or(before, |&arc| arcs.targets()[arc])
+        };
+
+        let (back_share, near_share) = (self.share_back(before, here), total(&near));
+        let any_far = near.len() + usize::from(back_share > 0.0) < arcs.degree(here);
+        let far_share = if any_far { (1.0 - back_share - near_share).max(0.0) } else { 0.0 };
+        let (back, near_or_back) =
+            (back_share * self.back, back_share * self.back + near_share * self.near);
+        let level = random::unit(rng) * (near_or_back + far_share * self.far);
+        if level < back {
+            return before;
+        }
+        if level < near_or_back || !any_far {
+            return choose(&near, rng);
+        }
+        let is_far = |node: u32| node != before && !self.is_near(before, node);
+        let mut draws = (0..TRIALS).filter_map(|_| self.steps.draw(here, rng.next_u64()));
+        draws.find(|&node| is_far(node)).unwrap_or_else(|| {
+            choose(&Vec::from_iter(arcs.arcs(here).filter(|&arc| is_far(arcs.targets()[arc]))), rng)
+        })
+    }
+}
+
+impl Walker for GraphWalker<'_> {
+    fn complete(&self, batch: &mut WalkBatch, rng: &mut Stream) {
+        if [self.back, self.near, self.far] == [1.0; 3] {
+            self.complete_unbiased(batch, batch.length() - 1, rng);
+        } else {
+            self.complete_biased(batch, rng);
+        }
+    }
+}
