@@ -1,0 +1,13 @@
+//! The features that follow from shortest paths, which are counted in hops.
+//!
+//! Both searches start from many sources at once, so that one pass over a node's neighbours
+//! serves them all. `survey` decides which sources they get.
+
+mod distances;
+mod layout;
+mod survey;
+mod traffic;
+mod trees;
+
+pub(crate) use distances::distances;
+pub(crate) use traffic::traffic;

@@ -1,0 +1,239 @@
+//! Runs a search from every node or, where that is over budget, from a random sample.
+
+use std::ops::{AddAssign, Range};
+
+use nodelens_graph_core::{Cancelled, Monitor, Stage};
+use nodelens_numerics::{parallel, random};
+use rayon::prelude::*;
+
+use super::layout::{Block, Layout, SMALL_BLOCK};
+use crate::FeatureSettings;
+use crate::column::{Accuracy, Column};
+
+/// A node to search from, and the number of nodes that it stands for.
+#[derive(Clone, Copy)]
+pub(super) struct Source {
+    pub node: usize,
+    pub weight: u32,
+}
+
+/// A search in one block, which gives `N` features.
+pub(super) trait Search<const N: usize>: Sync {
+    /// What adds up at a node, over the sources.
+    type Sum: Copy + Default + AddAssign + Send;
+    type Scratch;
+
+    fn block(&self) -> Block<'_>;
+    /// The number of nodes that `node` stands for.
+    fn weight(&self, node: usize) -> u32;
+    /// The sources in one batch.
+    fn width(&self, sampled: bool) -> usize;
+    /// The fewest sources that make a sample.
+    fn smallest_sample(&self) -> usize;
+    fn scratch(&self) -> Self::Scratch;
+    /// Adds one batch to `sums`, and returns the steps that it took.
+    fn search(
+        &self,
+        batch: &[Source],
+        sampled: bool,
+        scratch: &mut Self::Scratch,
+        sums: &mut [Self::Sum],
+        monitor: &Monitor,
+    ) -> Result<usize, Cancelled>;
+    /// The features of every node, as these sources estimate them.
+    fn estimate(&self, tally: &Tally<Self::Sum>) -> Vec<[f64; N]>;
+}
+
+/// What some sources found.
+pub(super) struct Tally<T> {
+    pub sources: Vec<Source>,
+    pub sums: Vec<T>,
+    steps: usize,
+}
+
+impl<T: Copy + AddAssign> Tally<T> {
+    fn merge(mut self, other: Self) -> Self {
+        self.sources.extend(other.sources);
+        let sums = parallel::add_vectors(self.sums, other.sums);
+        Self { sources: self.sources, sums, steps: self.steps + other.steps }
+    }
+}
+
+/// The features of one block.
+pub(super) struct Surveyed<const N: usize> {
+    pub values: Vec<[f64; N]>,
+    /// If sources were sampled: their number, and each feature's estimated sum of squared errors.
+    pub sample: Option<(usize, [f64; N])>,
+}
+
+pub(super) struct Surveyor<'a> {
+    settings: &'a FeatureSettings,
+    monitor: &'a Monitor,
+    stage: Stage<'a>,
+    /// The size of all blocks, which share the budget in proportion.
+    size: usize,
+}
+
+/// About the steps of one pass over a block.
+fn size(block: Block) -> usize {
+    block.outgoing.arc_count() + 8 * block.nodes.len()
+}
+
+impl<'a> Surveyor<'a> {
+    pub fn new(
+        name: &str,
+        layout: &Layout,
+        settings: &'a FeatureSettings,
+        monitor: &'a Monitor,
+    ) -> Self {
+        let size = layout.blocks().into_iter().map(size).sum();
+        Self { settings, monitor, stage: monitor.stage(name, size), size }
+    }
+
+    /// Runs `search`, which counts as `1 / passes` of its block's progress.
+    pub fn survey<const N: usize, S: Search<N>>(
+        &self,
+        search: &S,
+        passes: usize,
+    ) -> Result<Surveyed<N>, Cancelled> {
+        let block = search.block();
+        let budget = self.settings.steps() * size(block) as f64 / self.size as f64;
+        let progress = size(block) / passes;
+        let source = |node| Source { node, weight: search.weight(node) };
+        let all: Vec<Source> = (0..block.nodes.len()).map(source).collect();
+        if !self.is_affordable(search, &all, budget)?
+            && let Some(surveyed) = self.sample(search, &all, budget, progress)?
+        {
+            return Ok(surveyed);
+        }
+        Ok(Surveyed {
+            values: search.estimate(&self.run(search, &all, false, progress)?),
+            sample: None,
+        })
+    }
+
+    /// Tries a few batches, unless the answer is plain from the block's size.
+    fn is_affordable<const N: usize>(
+        &self,
+        search: &impl Search<N>,
+        all: &[Source],
+        budget: f64,
+    ) -> Result<bool, Cancelled> {
+        const TRIED: usize = 4;
+        let (size, batches) = (size(search.block()) as f64, all.chunks(search.width(false)));
+        if self.settings.exact
+            || all.len() <= SMALL_BLOCK
+            || 4.0 * size * all.len() as f64 <= budget
+        {
+            return Ok(true);
+        }
+        if size * batches.len() as f64 > budget {
+            return Ok(false);
+        }
+        let spacing = batches.len().div_ceil(TRIED);
+        let trial: Vec<Source> =
+            batches.skip(spacing / 2).step_by(spacing).flatten().copied().collect();
+        let steps = self.run(search, &trial, false, 0)?.steps;
+        Ok(steps as f64 * all.len() as f64 / trial.len() as f64 <= budget)
+    }
+
+    /// Spends a third of the budget on two halves of a sample, whose difference shows its error.
+    /// Gives `None` if the sample would be no cheaper than the exact answer.
+    fn sample<const N: usize>(
+        &self,
+        search: &impl Search<N>,
+        all: &[Source],
+        budget: f64,
+        progress: usize,
+    ) -> Result<Option<Surveyed<N>>, Cancelled> {
+        let copies = |source: &Source| {
+            std::iter::repeat_n(Source { weight: 1, ..*source }, source.weight as usize)
+        };
+        let population: Vec<Source> = all.iter().flat_map(copies).collect();
+        let mut rng = random::stream(self.settings.seed, &[search.block().nodes[0].into()]);
+        let order = random::permutation(&mut rng, population.len());
+        let run_halves = |drawn: Range<usize>, progress: usize| {
+            let sources: Vec<Source> =
+                order[drawn].iter().map(|&at| population[at as usize]).collect();
+            let (a, b) = sources.split_at(sources.len() / 2);
+            let run = |half| self.run(search, half, true, progress / 2);
+            let (a, b) = rayon::join(|| run(a), || run(b));
+            Ok((a?, b?))
+        };
+
+        let first = search.smallest_sample();
+        if first >= all.len() {
+            return Ok(None);
+        }
+        let (a, b) = run_halves(0..first, 0)?;
+        let affordable = (budget / 3.0 / (a.steps + b.steps) as f64 * first as f64) as usize;
+        let drawn = first.max(affordable - affordable % (2 * search.width(true)));
+        if drawn >= all.len() {
+            return Ok(None);
+        }
+        let (more_a, more_b) = run_halves(first..drawn, progress)?;
+        let (a, b) = (a.merge(more_a), b.merge(more_b));
+
+        let undrawn = 1.0 - drawn as f64 / population.len() as f64;
+        let mut errors = [0.0; N];
+        for (a, b) in search.estimate(&a).into_iter().zip(search.estimate(&b)) {
+            (0..N).for_each(|i| errors[i] += undrawn * ((a[i] - b[i]) / 2.0).powi(2));
+        }
+        Ok(Some(Surveyed { values: search.estimate(&a.merge(b)), sample: Some((drawn, errors)) }))
+    }
+
+    /// Searches from `sources`, in tasks that depend on their number alone.
+    pub fn run<const N: usize, S: Search<N>>(
+        &self,
+        search: &S,
+        sources: &[Source],
+        sampled: bool,
+        progress: usize,
+    ) -> Result<Tally<S::Sum>, Cancelled> {
+        const TASKS: usize = 128;
+        let batches: Vec<&[Source]> = sources.chunks(search.width(sampled)).collect();
+        let done =
+            |batch: usize| (progress as u128 * batch as u128 / batches.len() as u128) as usize;
+        let task = |range: Range<usize>| {
+            self.monitor.check()?;
+            let sums = vec![S::Sum::default(); search.block().nodes.len()];
+            let mut tally = Tally { sources: batches[range.clone()].concat(), sums, steps: 0 };
+            let mut scratch = search.scratch();
+            for at in range {
+                tally.steps += search.search(
+                    batches[at],
+                    sampled,
+                    &mut scratch,
+                    &mut tally.sums,
+                    self.monitor,
+                )?;
+                self.stage.advance(done(at + 1) - done(at))?;
+            }
+            Ok(tally)
+        };
+        let merge = |a: Result<Tally<_>, _>, b: Result<_, _>| Ok(a?.merge(b?));
+        parallel::reduce(0..batches.len(), batches.len().div_ceil(TASKS), &task, &merge)
+    }
+}
+
+/// Surveys the blocks in parallel, and adds their values to those that `columns` start with.
+pub(super) fn fill_columns<const N: usize>(
+    layout: &Layout,
+    mut columns: [Vec<f64>; N],
+    survey: impl Fn(Block) -> Result<Surveyed<N>, Cancelled> + Sync + Send,
+) -> Result<[Column; N], Cancelled> {
+    let blocks: Vec<Surveyed<N>> =
+        layout.blocks().into_par_iter().map(survey).collect::<Result<_, _>>()?;
+    for (&node, values) in layout.nodes.iter().zip(blocks.iter().flat_map(|block| &block.values)) {
+        columns.iter_mut().zip(values).for_each(|(column, value)| column[node as usize] += value);
+    }
+    let samples = || blocks.iter().filter_map(|block| block.sample);
+    let sources = samples().map(|(sources, _)| sources).reduce(|a, b| a + b);
+    Ok(std::array::from_fn(|i| {
+        let values = std::mem::take(&mut columns[i]);
+        let errors: f64 = samples().map(|(_, errors)| errors[i]).sum();
+        let squares: f64 = values.iter().map(|value| value * value).sum();
+        let relative_error = (errors / squares.max(f64::MIN_POSITIVE)).sqrt();
+        Column { values, accuracy: sources.map(|_| Accuracy { sources, relative_error }) }
+    }))
+}

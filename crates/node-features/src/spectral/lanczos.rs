@@ -1,0 +1,148 @@
+//! The leading eigenvector of a symmetric matrix without negative entries.
+//!
+//! Lanczos' method takes about the square root of the steps of power iteration, which matters on
+//! grids and roads. From the uniform vector it has the same limit, also if the eigenvalue repeats.
+//! One eigenpair needs no reorthogonalisation, so a long basis is made twice instead of stored.
+
+use nodelens_graph_core::{Cancelled, Stage};
+use nodelens_numerics::{parallel, simd};
+use rayon::prelude::*;
+
+use super::{Leading, normalize};
+
+/// The basis vectors that are kept.
+const STORED: usize = 40;
+/// The residual at which to stop, relative to the eigenvalue.
+const TOLERANCE: f64 = 1e-12;
+const CHUNK: usize = 1 << 14;
+
+/// `multiply(x, y)` sets y to the matrix times x. It is called at most `products` times.
+pub(super) fn leading(
+    nodes: usize,
+    products: usize,
+    mut multiply: impl FnMut(&[f64], &mut [f64]),
+    stage: &Stage,
+) -> Result<Leading, Cancelled> {
+    let mut recurrence =
+        Recurrence::start(vec![0.0; nodes], vec![(nodes as f64).sqrt().recip(); nodes], 0.0);
+    let (mut matrix, mut stored) = (Tridiagonal::default(), Vec::new());
+    let (mut next_check, mut converged) = (1, false);
+    while !converged && matrix.diagonal.len() < products / 2 {
+        if stored.len() < STORED {
+            stored.push(recurrence.current.clone());
+        }
+        matrix.diagonal.push(recurrence.step(&mut multiply));
+        matrix.beside.push(recurrence.beta);
+        stage.advance(1)?;
+        let size = matrix.diagonal.len();
+        if size == next_check || recurrence.beta <= TOLERANCE * matrix.diagonal[0] {
+            let (value, vector) = matrix.leading(size);
+            converged = recurrence.beta * vector[size - 1] <= TOLERANCE * value;
+            next_check = size + 1 + size / 32;
+        }
+    }
+
+    let size = matrix.diagonal.len();
+    let (_, shares) = matrix.leading(size);
+    let mut vector = vec![0.0; nodes];
+    stored.iter().zip(&shares).for_each(|(basis, &share)| add_scaled(&mut vector, share, basis));
+    if let [.., previous, current] = &stored[..]
+        && size > STORED
+    {
+        recurrence =
+            Recurrence::start(previous.clone(), current.clone(), matrix.beside[STORED - 2]);
+        for &share in &shares[STORED..] {
+            recurrence.step(&mut multiply);
+            add_scaled(&mut vector, share, &recurrence.current);
+            stage.advance(1)?;
+        }
+    }
+    normalize(&mut vector);
+    let error = (!converged).then(|| {
+        let mut halfway = matrix.leading(size / 2).1;
+        halfway.resize(size, 0.0);
+        simd::squared_distance(&shares, &halfway).sqrt()
+    });
+    Ok(Leading { vector, error })
+}
+
+/// The last two basis vectors, from which the next follows.
+struct Recurrence {
+    previous: Vec<f64>,
+    current: Vec<f64>,
+    product: Vec<f64>,
+    beta: f64,
+}
+
+impl Recurrence {
+    fn start(previous: Vec<f64>, current: Vec<f64>, beta: f64) -> Self {
+        Self { product: vec![0.0; current.len()], previous, current, beta }
+    }
+
+    /// Moves on by one vector, and returns the diagonal entry of the one it leaves.
+    fn step(&mut self, multiply: &mut impl FnMut(&[f64], &mut [f64])) -> f64 {
+        let Self { previous, current, product, beta } = self;
+        multiply(current, product);
+        add_scaled(product, -*beta, previous);
+        let alpha = dot(product, current);
+        add_scaled(product, -alpha, current);
+        *beta = dot(product, product).sqrt();
+        let scale = beta.max(f64::MIN_POSITIVE).recip();
+        let chunks = previous.par_chunks_mut(CHUNK).zip(product.par_chunks(CHUNK));
+        chunks.for_each(|(next, rest)| next.iter_mut().zip(rest).for_each(|(x, y)| *x = y * scale));
+        std::mem::swap(previous, current);
+        alpha
+    }
+}
+
+fn dot(a: &[f64], b: &[f64]) -> f64 {
+    let part = |range: std::ops::Range<usize>| simd::dot(&a[range.clone()], &b[range]);
+    parallel::reduce(0..a.len(), CHUNK, &part, &|x, y| x + y)
+}
+
+fn add_scaled(target: &mut [f64], scale: f64, source: &[f64]) {
+    let chunks = target.par_chunks_mut(CHUNK).zip(source.par_chunks(CHUNK));
+    chunks.for_each(|(target, source)| simd::add_scaled(target, scale, source));
+}
+
+/// The matrix T as the basis sees it. `beside[i]` joins rows i and i + 1.
+#[derive(Default)]
+struct Tridiagonal {
+    diagonal: Vec<f64>,
+    beside: Vec<f64>,
+}
+
+impl Tridiagonal {
+    /// The leading eigenpair of the first `size` rows, by bisection and inverse iteration.
+    fn leading(&self, size: usize) -> (f64, Vec<f64>) {
+        let largest = |values: &[f64]| values[..size].iter().copied().fold(0.0, f64::max);
+        let mut low = largest(&self.diagonal);
+        let mut high = 2.0 * (low + largest(&self.beside));
+        while high - low > 1e-15 * high {
+            let middle = (low + high) / 2.0;
+            let is_above = self.pivots(middle).take(size).all(|pivot| pivot > 0.0);
+            (low, high) = if is_above { (low, middle) } else { (middle, high) };
+        }
+        let pivots: Vec<f64> = self.pivots(high * (1.0 + 1e-15)).take(size).collect();
+        let mut vector = vec![1.0; size];
+        for _ in 0..3 {
+            (1..size).for_each(|i| vector[i] += self.beside[i - 1] / pivots[i - 1] * vector[i - 1]);
+            let mut below = 0.0;
+            for i in (0..size).rev() {
+                below = (vector[i] + self.beside[i] * below) / pivots[i];
+                vector[i] = below;
+            }
+            normalize(&mut vector);
+        }
+        (high, vector)
+    }
+
+    /// The pivots of shift·I − T. All are positive exactly if `shift` is above every eigenvalue.
+    fn pivots(&self, shift: f64) -> impl Iterator<Item = f64> {
+        self.diagonal.iter().zip(&self.beside).scan(0.0, move |carried, (diagonal, beside)| {
+            let pivot = shift - diagonal - *carried;
+            *carried = beside * beside / pivot;
+            Some(pivot)
+        })
+    }
+}
