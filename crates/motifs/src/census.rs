@@ -30,7 +30,7 @@ struct NodeSums {
 }
 
 /// How often one edge takes each place in each motif.
-pub(crate) struct Places {
+struct Places {
     triangle: u64,
     path_end: u64,
     path_middle: u64,
@@ -69,9 +69,14 @@ impl<'a> Census<'a> {
         Ok(Self { oriented, triangles, cliques, around, cycles, ranks })
     }
 
+    /// The copies of a `motif` of up to four nodes on each edge.
+    pub fn per_edge(&self, motif: Motif) -> Vec<u64> {
+        self.oriented.map_ranked_edges(|edge, a, b| self.places(edge, a, b).of(motif))
+    }
+
     /// The places of the `edge` between two ranks. With fewer than 2³² edges, none overflows.
     #[inline(always)]
-    pub fn places(&self, edge: usize, a: u32, b: u32) -> Places {
+    fn places(&self, edge: usize, a: u32, b: u32) -> Places {
         let (a, b) = (self.ranks[a as usize], self.ranks[b as usize]);
         let (triangle, clique) = (u64::from(self.triangles[edge]), self.cliques[edge]);
         let Pair(side_triangles, apex_edges) = self.around[edge];
@@ -147,7 +152,7 @@ impl<'a> Census<'a> {
 impl Places {
     /// The copies of `motif` on the edge.
     #[inline(always)]
-    pub fn of(&self, motif: Motif) -> u64 {
+    fn of(&self, motif: Motif) -> u64 {
         match motif {
             Motif::Triangle => self.triangle,
             Motif::Path4 => self.path_end + self.path_middle,

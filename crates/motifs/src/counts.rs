@@ -28,10 +28,8 @@ pub fn count(graph: &Graph, motif: Motif, monitor: &Monitor) -> Result<MotifCoun
         }
         _ => {
             let census = Census::new(&oriented, &[motif], monitor)?;
-            let per_edge =
-                oriented.map_ranked_edges(|edge, a, b| census.places(edge, a, b).of(motif));
             let per_node = oriented.map_ranks(|rank| orbits::copies(&census.orbits(rank), motif));
-            (per_node, oriented.per_arc(graph, &per_edge))
+            (per_node, oriented.per_arc(graph, &census.per_edge(motif)))
         }
     };
     let total = motif.narrow(per_node.iter().sum::<u128>() / motif.nodes() as u128)?;

@@ -17,6 +17,8 @@ pub enum Error {
     Overflow(Motif),
     #[error("motifs can be counted on at most {limit} edges, and the graph has {0}", limit = u32::MAX)]
     TooManyEdges(usize),
+    #[error("`random_graphs` must be from 2 to 10000, got {0}")]
+    RandomGraphs(usize),
     #[error("these motif counts belong to another graph")]
     OtherGraph,
     #[error(transparent)]

@@ -17,6 +17,7 @@
 //! ```
 
 mod census;
+mod choose;
 mod cliques;
 mod counts;
 mod cycles;
@@ -24,13 +25,17 @@ mod error;
 mod motif;
 mod orbits;
 mod oriented;
+mod profile;
 mod refine;
+mod rewire;
 mod triangles;
 
+pub use choose::{Choice, choose};
 pub use counts::{MotifCounts, count};
 pub use error::Error;
 pub use motif::Motif;
 pub use orbits::{GRAPHLETS, ORBITS, Orbits, orbits};
 pub use oriented::Oriented;
+pub use profile::{MotifProfile, MotifSummary, ProfileSettings, profile};
 pub use refine::Refinement;
 pub use triangles::Triangle;

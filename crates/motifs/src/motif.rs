@@ -68,6 +68,17 @@ impl Motif {
         }
     }
 
+    /// The number of its edges.
+    pub const fn edges(self) -> usize {
+        match self {
+            Self::Triangle | Self::Path4 | Self::Star4 => 3,
+            Self::Cycle4 | Self::TailedTriangle => 4,
+            Self::Diamond => 5,
+            Self::Clique4 => 6,
+            Self::Clique5 => 10,
+        }
+    }
+
     /// Narrows a count of this motif to 64 bits.
     pub(crate) fn narrow(self, count: u128) -> Result<u64, Error> {
         count.try_into().map_err(|_| Error::Overflow(self))

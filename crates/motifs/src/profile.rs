@@ -1,0 +1,167 @@
+//! How common each motif is, against random graphs with the same degrees (Milo et al., 2002).
+
+use nodelens_graph_core::{Graph, Monitor};
+use nodelens_numerics::{random, stats};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::census::Census;
+use crate::rewire::rewire;
+use crate::{Error, Motif, Oriented, cliques};
+
+/// The most steps that making and counting one random graph may take.
+const STEPS_PER_GRAPH: f64 = 2e8;
+
+/// Settings for [`profile()`].
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ProfileSettings {
+    /// The motifs to count.
+    pub motifs: Vec<Motif>,
+    /// The number of random graphs to compare with, from 2 to 10,000.
+    pub random_graphs: usize,
+    /// Chooses the random graphs.
+    pub seed: u64,
+}
+
+impl Default for ProfileSettings {
+    fn default() -> Self {
+        Self { motifs: Motif::ALL.to_vec(), random_graphs: 20, seed: 0 }
+    }
+}
+
+/// The motifs of a graph, and their significance.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct MotifProfile {
+    /// One entry for each motif that was asked for.
+    pub motifs: Vec<MotifSummary>,
+    /// The number of random graphs behind the z-scores.
+    pub random_graphs: usize,
+    /// If the graph is large, the number of random nodes whose subgraph was compared in its place.
+    pub sampled_nodes: Option<usize>,
+    /// What a user should know, in plain words.
+    pub notices: Vec<String>,
+}
+
+/// One motif in a [`MotifProfile`].
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct MotifSummary {
+    /// The motif.
+    pub motif: Motif,
+    /// Its copies in the whole graph.
+    pub total: u64,
+    /// The share of the whole graph's edges that lie in a copy.
+    pub coverage: f64,
+    /// Its copies in the graph that was compared: the `total`, unless nodes were sampled.
+    pub observed: u64,
+    /// The mean of its copies in the random graphs.
+    pub expected: f64,
+    /// `observed − expected`, in standard deviations of the random graphs, or in copies if they
+    /// deviate by less than one.
+    pub z_score: f64,
+}
+
+/// Counts motifs exactly, and compares them with random graphs at a bounded cost.
+pub fn profile(
+    graph: &Graph,
+    settings: &ProfileSettings,
+    monitor: &Monitor,
+) -> Result<MotifProfile, Error> {
+    let &ProfileSettings { ref motifs, random_graphs, seed } = settings;
+    if !(2..=10_000).contains(&random_graphs) {
+        return Err(Error::RandomGraphs(random_graphs));
+    }
+    let graph = graph.unweighted().undirected();
+    let whole = tally(&graph, motifs, monitor)?;
+    let sample = affordable_sample(&graph, settings, monitor)?;
+    let (compared, observed) = match &sample {
+        Some(sample) => (sample, tally(sample, motifs, monitor)?),
+        None => (&graph, whole.clone()),
+    };
+    let stage = monitor.stage("counting in random graphs", random_graphs);
+    let random_tally = |index| {
+        monitor.check()?;
+        let rewired = rewire(compared, &mut random::stream(seed, &[1, index as u64]))?;
+        let tally = tally(&rewired, motifs, &Monitor::default())?;
+        stage.advance(1)?;
+        Ok(tally)
+    };
+    let random = (0..random_graphs).into_par_iter().map(random_tally);
+    let random: Vec<Vec<Tally>> = random.collect::<Result<_, Error>>()?;
+
+    let summary = |(at, &motif): (usize, &Motif)| {
+        let totals: Vec<f64> = random.iter().map(|tallies| tallies[at].total as f64).collect();
+        let (observed, expected) = (observed[at].total, stats::mean(&totals));
+        let z_score = (observed as f64 - expected) / stats::standard_deviation(&totals).max(1.0);
+        let coverage = whole[at].edges as f64 / graph.edge_count().max(1) as f64;
+        MotifSummary { motif, total: whole[at].total, coverage, observed, expected, z_score }
+    };
+    let (sampled_nodes, nodes) = (sample.as_ref().map(Graph::node_count), graph.node_count());
+    let notice = |sampled| {
+        format!("z-scores are those of {sampled} random nodes out of {nodes}; the totals are exact")
+    };
+    Ok(MotifProfile {
+        motifs: motifs.iter().enumerate().map(summary).collect(),
+        random_graphs,
+        sampled_nodes,
+        notices: sampled_nodes.map(notice).into_iter().collect(),
+    })
+}
+
+#[derive(Clone, Copy)]
+struct Tally {
+    total: u64,
+    /// The edges that lie in a copy.
+    edges: usize,
+}
+
+fn tally(graph: &Graph, motifs: &[Motif], monitor: &Monitor) -> Result<Vec<Tally>, Error> {
+    let oriented = Oriented::new(graph)?;
+    let needs_census = motifs.iter().any(|motif| motif.nodes() == 4);
+    let census = needs_census.then(|| Census::new(&oriented, motifs, monitor)).transpose()?;
+    let tally = |&motif: &Motif| {
+        let per_edge = match (motif, &census) {
+            (Motif::Clique5, _) => cliques::per_edge(&oriented, motif, monitor)?,
+            (_, Some(census)) => census.per_edge(motif),
+            (_, None) => oriented.count_triangles(monitor)?.into_iter().map(u64::from).collect(),
+        };
+        let sum: u128 = per_edge.iter().map(|&count| u128::from(count)).sum();
+        let edges = per_edge.iter().filter(|&&count| count > 0).count();
+        Ok(Tally { total: motif.narrow(sum / motif.edges() as u128)?, edges })
+    };
+    motifs.iter().map(tally).collect()
+}
+
+/// The subgraph on as many random nodes as the budget allows, or `None` if it allows all.
+///
+/// Such a sample thins the copies of a motif by the same factor whether they arose by chance or not.
+fn affordable_sample(
+    graph: &Graph,
+    settings: &ProfileSettings,
+    monitor: &Monitor,
+) -> Result<Option<Graph>, Error> {
+    let order = random::permutation(&mut random::stream(settings.seed, &[0]), graph.node_count());
+    let mut sample = None;
+    loop {
+        let current = sample.as_ref().unwrap_or(graph);
+        let excess = steps(current, &settings.motifs, monitor)? / STEPS_PER_GRAPH;
+        if excess <= 1.0 {
+            return Ok(sample);
+        }
+        // The steps grow with about the cube of the share that is kept.
+        let nodes = (current.node_count() as f64 / excess.cbrt().max(1.1)) as usize;
+        sample = Some(graph.induced(&order[..nodes]));
+    }
+}
+
+/// Roughly the nanoseconds that it takes to rewire `graph` and count `motifs` in it.
+fn steps(graph: &Graph, motifs: &[Motif], monitor: &Monitor) -> Result<f64, Error> {
+    let smaller_degree = |a, b| graph.degree(a).min(graph.degree(b)) as f64;
+    let per_edge = graph.edges().map(|edge| 400.0 + 4.0 * smaller_degree(edge.source, edge.target));
+    let steps = per_edge.sum::<f64>() + 200.0 * graph.node_count() as f64;
+    if steps > STEPS_PER_GRAPH || !motifs.contains(&Motif::Clique5) {
+        return Ok(steps);
+    }
+    let triangles = Oriented::new(graph)?.count_triangles(monitor)?;
+    Ok(steps + triangles.iter().map(|&count| f64::from(count).powi(2) / 4.0).sum::<f64>())
+}
