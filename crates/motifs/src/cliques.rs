@@ -94,6 +94,7 @@ impl Neighborhood {
         self.edges.clear();
         marks.set(members);
         for (from, &member) in members.iter().enumerate() {
+            oriented.prefetch_above(members, from);
             for (at, to) in marks.find(oriented.above(member)) {
                 self.matrix[from * self.words + to / 64] |= 1 << (to % 64);
                 self.matrix[to * self.words + from / 64] |= 1 << (from % 64);

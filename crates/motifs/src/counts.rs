@@ -39,7 +39,7 @@ pub fn count(graph: &Graph, motif: Motif, monitor: &Monitor) -> Result<MotifCoun
 }
 
 /// The copies of a `clique` per node and per arc, from those per edge.
-fn spread<T: Copy + Sync>(
+fn spread<T: Copy + Default + Sync>(
     oriented: &Oriented,
     graph: &Graph,
     clique: Motif,

@@ -7,10 +7,13 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use nodelens_graph_core::{Cancelled, Graph, Stage};
-use nodelens_numerics::parallel;
+use nodelens_numerics::{parallel, simd};
 use rayon::prelude::*;
 
 use crate::Error;
+
+/// How many lists ahead to prefetch.
+pub(crate) const AHEAD: usize = 6;
 
 /// The edges of a graph without direction or weights, numbered and ready for listing triangles.
 ///
@@ -121,17 +124,34 @@ impl Oriented {
     }
 
     /// Spreads one value per edge over the outgoing arcs of `graph`, which was oriented.
-    pub fn per_arc<T: Copy + Sync, U: From<T> + Clone + Default + Send>(
+    pub fn per_arc<T: Copy + Default + Sync, U: From<T> + Clone + Default + Send>(
         &self,
         graph: &Graph,
         per_edge: &[T],
     ) -> Vec<U> {
-        graph.outgoing().map_arcs(|source, target, _| {
-            let [a, b] = [source, target].map(|end| self.rank_of_node[end as usize]);
-            let (low, high) = (a.max(b), a.min(b));
-            let position = self.above(low).partition_point(|&other| other < high);
-            per_edge[self.upper_offsets[low as usize] + position].into()
-        })
+        let mut values = vec![U::default(); graph.outgoing().targets().len()];
+        let rows = parallel::split_rows(&mut values, graph.outgoing().offsets());
+        let rows = rows.into_par_iter().enumerate().with_min_len(self.node_count() / 64);
+        rows.for_each_init(
+            || vec![T::default(); self.node_count()],
+            |by_rank, (node, row)| {
+                let links = self.links(self.rank_of_node[node]);
+                links.for_each(|link| by_rank[link.rank as usize] = per_edge[link.edge as usize]);
+                for (value, &other) in row.iter_mut().zip(graph.neighbors(node as u32)) {
+                    *value = by_rank[self.rank_of_node[other as usize] as usize].into();
+                }
+            },
+        );
+        values
+    }
+
+    /// Starts to load the list above the rank that comes a few places after `at` in `ranks`.
+    #[inline(always)]
+    pub(crate) fn prefetch_above(&self, ranks: &[u32], at: usize) {
+        if let Some(&rank) = ranks.get(at + AHEAD) {
+            let first = self.upper_offsets[rank as usize];
+            (0..3).for_each(|line| simd::prefetch(&self.upper, first + 16 * line));
+        }
     }
 
     #[inline(always)]

@@ -7,9 +7,10 @@
 use std::ops::AddAssign;
 
 use nodelens_graph_core::{Cancelled, Monitor};
-use nodelens_numerics::parallel;
+use nodelens_numerics::{parallel, simd};
 
 use crate::Oriented;
+use crate::oriented::AHEAD;
 
 /// A triangle of an [`Oriented`] graph.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -74,8 +75,10 @@ impl Oriented {
                 if above.is_empty() {
                     return;
                 }
+                above.iter().for_each(|&b| simd::prefetch(&self.upper_offsets, b as usize));
                 marks.set(above);
                 for (i, &b) in above.iter().enumerate().skip(1) {
+                    self.prefetch_above(above, i);
                     let (ab, b_first) = (first + i, self.upper_offsets[b as usize]);
                     let mut sum = T::default();
                     for (at, j) in marks.find(self.above(b)) {
@@ -85,7 +88,20 @@ impl Oriented {
                     }
                     row[i] += sum;
                 }
-                for link in self.below(a) {
+                let below = self.below(a);
+                for (i, link) in below.iter().enumerate() {
+                    if let Some(ahead) =
+                        self.lower.get(self.lower_offsets[a as usize] + i + 2 * AHEAD)
+                    {
+                        simd::prefetch(&self.upper_offsets, ahead.rank as usize);
+                        (0..3).for_each(|line| {
+                            simd::prefetch(
+                                &self.upper,
+                                (ahead.edge as usize).wrapping_sub(16 * line),
+                            )
+                        });
+                    }
+
                     let (c, ac) = (link.rank, link.edge as usize);
                     let c_first = self.upper_offsets[c as usize];
                     for (at, j) in marks.find(&self.upper[c_first..ac]) {

@@ -10,6 +10,20 @@ pub fn vectorized<T>(kernel: impl FnOnce() -> T) -> T {
     Arch::new().dispatch(kernel)
 }
 
+/// Starts to load `values[index]` into the cache. An index past the end does no harm.
+#[inline(always)]
+pub fn prefetch<T>(values: &[T], index: usize) {
+    let address = values.as_ptr().wrapping_add(index);
+    #[cfg(target_arch = "x86_64")]
+    #[allow(unsafe_code, reason = "halves the time of listing triangles in a large graph")]
+    // SAFETY: every x86-64 processor has SSE, and a prefetch neither reads nor faults.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
+}
+
 /// Sums `term(a[i], b[i])` in independent lanes, which lets the compiler vectorise the loop.
 /// The order of addition is the same for every instruction set.
 #[inline(always)]
