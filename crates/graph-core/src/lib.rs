@@ -27,6 +27,7 @@ mod graph;
 mod ids;
 mod interop;
 mod labels;
+pub mod limits;
 mod monitor;
 mod rings;
 mod table;
