@@ -1,1 +1,44 @@
-//! Reads and writes graphs, node tables and labels as people really save them.
+//! Reads graphs, node tables and labels as people really save them, and writes them safely.
+//!
+//! A reader works out what it can, says what it understood, and refuses what is ambiguous with the
+//! line and the way out. The path `-` is standard input or output.
+//!
+//! ```
+//! use nodelens_graph_io::{Content, GraphOptions, Outputs, read_graph};
+//!
+//! let folder = tempfile::tempdir()?;
+//! let input = folder.path().join("pipes.csv");
+//! std::fs::write(&input, "Spring survey;;\nFrom;To;Weight\nboiler;tank;2,5\ntank;pump;1\n")?;
+//!
+//! // Outputs are checked before the work starts.
+//! let mut outputs = Outputs::new([&input]);
+//! assert!(outputs.claim(&input, Content::Edges).is_err());
+//! let output = outputs.claim(folder.path().join("clean.tsv"), Content::Edges)?;
+//!
+//! let loaded = read_graph(&input, &GraphOptions::default())?;
+//! assert!(loaded.summary.starts_with("3 nodes, 2 edges, undirected, weighted"));
+//! output.write_graph(&loaded.graph)?;
+//! assert_eq!(read_graph(output.path(), &GraphOptions::default())?.graph, loaded.graph);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod error;
+mod graph;
+pub mod limits;
+mod nodes;
+mod options;
+mod source;
+mod text;
+mod wording;
+mod write;
+
+pub use error::Error;
+pub use graph::{LoadedGraph, parse_graph, read_graph, read_pairs, summarize};
+pub use nodes::{
+    LoadedLabels, LoadedTable, parse_labels, parse_table, read_labels, read_table, read_table_alone,
+};
+pub use options::{
+    Column, Encoding, Format, GraphOptions, Header, InvalidOption, LabelKind, LabelOptions,
+    Separator, TableOptions, Weights,
+};
+pub use write::{Content, Output, Outputs, WalkWriter, discard_unfinished};

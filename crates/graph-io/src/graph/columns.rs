@@ -1,0 +1,111 @@
+//! Takes an edge from a row, once it is known which column is which.
+
+use super::edges::{EdgeRows, parse_weight};
+use crate::error::{Fault, Parsed};
+use crate::text::numbers::Decimal;
+use crate::text::{Row, names, times};
+use crate::{Column, GraphOptions, Weights};
+
+/// Where a row holds a value.
+#[derive(Debug, Clone, PartialEq)]
+pub(super) enum Slot {
+    Cell(usize),
+    /// A cell that short rows lack.
+    OptionalCell(usize),
+    /// A key of the dictionary in the third cell, or else any key that names a weight.
+    Attribute(Option<String>),
+}
+
+impl Slot {
+    #[inline]
+    fn get<'r>(&self, row: &'r Row) -> Option<&'r str> {
+        match self {
+            Self::Cell(column) => Some(row.get(*column)),
+            Self::OptionalCell(column) => row.cells.get(*column).map(|cell| &**cell),
+            Self::Attribute(name) => attribute(row.get(2), |key| match name {
+                Some(name) => key.eq_ignore_ascii_case(name),
+                None => names::is_weight(key),
+            }),
+        }
+    }
+}
+
+/// The columns of an edge list.
+#[derive(Debug)]
+pub(super) struct Columns {
+    pub source: usize,
+    pub target: usize,
+    pub weight: Option<Slot>,
+    pub time: Option<Slot>,
+    pub decimal: Decimal,
+}
+
+impl Columns {
+    /// The columns of a format that has no header: source, target and the `declared` weight.
+    pub fn fixed(options: &GraphOptions, declared: Option<Slot>) -> Parsed<Self> {
+        let cell = |column: &Column, flag: &str| match column {
+            Column::Position(position @ 3..) => Ok(Slot::Cell(position - 1)),
+            Column::Name(name) if names::is_weight(name) => Ok(Slot::Cell(2)),
+            _ => Err(Fault::new(format!(
+                "{flag} {column}: this format has no names for its columns; give a position from 3"
+            ))),
+        };
+        let weight = match &options.weights {
+            Weights::Auto => declared,
+            Weights::None => None,
+            Weights::Column(column) => Some(cell(column, "--weights")?),
+        };
+        let time = options.time.as_ref().map(|column| cell(column, "--time")).transpose()?;
+        Ok(Self { source: 0, target: 1, weight, time, decimal: Decimal::Point })
+    }
+
+    /// The ids of a row's source and target.
+    #[inline]
+    pub fn ends<'r>(&self, row: &'r Row) -> Parsed<[&'r str; 2]> {
+        match [row.get(self.source), row.get(self.target)] {
+            ["", _] => Err(row.fault("the source is empty; fill it in or remove the row")),
+            [_, ""] => Err(row.fault("the target is empty; fill it in or remove the row")),
+            ends => Ok(ends),
+        }
+    }
+
+    /// Adds the edge between `ends` with the weight and time in `row`.
+    #[inline]
+    pub fn push(&self, ends: [u32; 2], row: &Row, rows: &mut EdgeRows) -> Parsed<()> {
+        let weight = self.weight.as_ref().and_then(|slot| slot.get(row));
+        let weight = weight.map(|cell| parse_weight(cell, self.decimal)).transpose();
+        let time = self.time.as_ref().map(|slot| slot.get(row).unwrap_or_default());
+        let time = time.map(|cell| times::parse(cell, self.decimal)).transpose();
+        let fault = |message| row.fault(message);
+        rows.push(ends, weight.map_err(fault)?, time.map_err(fault)?);
+        Ok(())
+    }
+}
+
+/// The value of a key in a Python or JSON dictionary, without quotes or NumPy's `np.float64(…)`.
+fn attribute(dictionary: &str, is_key: impl Fn(&str) -> bool) -> Option<&str> {
+    fn unquoted(text: &str) -> &str {
+        text.trim().trim_matches(['\'', '"'])
+    }
+    let (mut depth, mut quote, mut escaped) = (0_usize, None, false);
+    let mut ends_entry = |c: char| {
+        match (quote, c) {
+            _ if std::mem::take(&mut escaped) => {}
+            (Some(_), '\\') => escaped = true,
+            (Some(open), _) => quote = (c != open).then_some(open),
+            (None, '\'' | '"') => quote = Some(c),
+            (None, '{' | '[' | '(') => depth += 1,
+            (None, '}' | ']' | ')') if depth > 0 => depth -= 1,
+            (None, ',' | '}') => return depth == 0,
+            (None, _) => {}
+        }
+        false
+    };
+    let entries = dictionary.strip_prefix('{')?.split(&mut ends_entry);
+    let (_, value) =
+        entries.filter_map(|entry| entry.split_once(':')).find(|(key, _)| is_key(unquoted(key)))?;
+    let value = unquoted(value);
+    let wrapped =
+        value.strip_prefix("np.").and_then(|call| call.split_once('(')?.1.strip_suffix(')'));
+    Some(wrapped.unwrap_or(value))
+}

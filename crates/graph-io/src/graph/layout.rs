@@ -1,0 +1,195 @@
+//! Finds the header of an edge list, and which column is which.
+
+use super::columns::{Columns, Slot};
+use crate::error::{Fault, Parsed};
+use crate::text::numbers::{is_missing, is_number};
+use crate::text::{Row, Sheet, cells, names};
+use crate::wording::{quote, some_of};
+use crate::{Column, GraphOptions, Header, Weights};
+
+/// Moves the sheet past its titles and header, and finds the columns.
+pub(super) fn find(sheet: &mut Sheet, options: &GraphOptions, content: &str) -> Parsed<Columns> {
+    find_header(sheet, options, content)?;
+    let asked = |column: &Option<Column>, flag| {
+        column.as_ref().map(|column| sheet.find(column, flag)).transpose()
+    };
+    let (source, target) =
+        (asked(&options.source, "--source")?, asked(&options.target, "--target")?);
+    let has_attributes = sheet.sample.iter().any(|row| cells::is_attributes(row.get(2)));
+    let slot = |column: &Column, flag| match column {
+        Column::Name(name) if has_attributes => Ok(Slot::Attribute(Some(name.clone()))),
+        Column::Position(3) if has_attributes => Ok(Slot::Attribute(None)),
+        column => sheet.find(column, flag).map(Slot::Cell),
+    };
+    let time = options.time.as_ref().map(|column| slot(column, "--time")).transpose()?;
+    let mut weight = match &options.weights {
+        Weights::Column(column) => Some(slot(column, "--weights")?),
+        _ => None,
+    };
+
+    let is_free = |&column: &usize| {
+        let slot = Some(Slot::Cell(column));
+        ![source, target].contains(&Some(column)) && weight != slot && time != slot
+    };
+    let mut free = likely_ends(sheet).into_iter().filter(is_free);
+    let (Some(source), Some(target)) =
+        (source.or_else(|| free.next()), target.or_else(|| free.next()))
+    else {
+        return Err(sheet.sample[0].fault(
+            "an edge needs a source and a target, separated by a comma, a semicolon, a tab or a \
+             space, in columns other than those of --weights and --time",
+        ));
+    };
+    if source == target {
+        return Err(Fault::new("--source and --target name the same column"));
+    }
+    if options.weights == Weights::Auto {
+        let others = (0..sheet.columns()).filter(|&column| column != source && column != target);
+        weight = match Vec::from_iter(others.filter(|&column| names::is_weight(sheet.name(column))))
+            [..]
+        {
+            [] => has_attributes.then_some(Slot::Attribute(None)),
+            [column] => Some(Slot::Cell(column)),
+            ref several => {
+                let several = some_of(several.iter().map(|column| (column + 1).to_string()));
+                return Err(Fault::new(format!(
+                    "columns {several} are all named as weights; choose with --weights"
+                )));
+            }
+        };
+    }
+    let numeric = [&weight, &time].into_iter().filter_map(|slot| match slot {
+        Some(Slot::Cell(column)) => Some(*column),
+        _ => None,
+    });
+    Ok(Columns { source, target, decimal: sheet.decimal(numeric), weight, time })
+}
+
+/// The columns, from the likeliest source and target on.
+fn likely_ends(sheet: &Sheet) -> Vec<usize> {
+    let mut columns = Vec::from_iter(0..sheet.columns());
+    if let Some(header) = &sheet.header {
+        let named = names::ends(header.iter()).or_else(|| Some(names::twins(header.iter())?.0));
+        columns.sort_by_cached_key(|&column| {
+            let name = header.get(column);
+            // `id,parent` names an end, and `id,a,b` the edge.
+            let property =
+                names::is_edge_property(name) && !(names::is_id(name) && header.len() == 2);
+            let place = named.and_then(|ends| ends.iter().position(|&end| end == column));
+            place.unwrap_or(2 + usize::from(property) + usize::from(names::is_index(name)))
+        });
+        if let [first, second, ..] = &mut columns[..]
+            && named.is_none()
+            && first > second
+        {
+            std::mem::swap(first, second);
+        }
+    }
+    columns
+}
+
+fn find_header(sheet: &mut Sheet, options: &GraphOptions, content: &str) -> Parsed<()> {
+    let commented = sheet.commented_header().filter(|row| {
+        names::ends(row.iter()).is_some()
+            || names::twins(row.iter()).is_some()
+            || (row.len() > 2 && names::is_weight(row.get(2)))
+    });
+    if options.header == Header::No {
+        return Ok(());
+    }
+    if commented.is_some() && sheet.text.starts_with("# source target") {
+        sheet.header = commented;
+        return Ok(());
+    }
+    sheet.skip_titles(count_titles(sheet), content)?;
+    let named = [&options.source, &options.target, &options.time].into_iter().flatten();
+    let weights = match &options.weights {
+        Weights::Column(column) => Some(column),
+        _ => None,
+    };
+    let asked_for = named.chain(weights).any(|column| {
+        matches!(column, Column::Name(name) if sheet.sample[0].iter().any(|cell| cell.eq_ignore_ascii_case(name)))
+    });
+    if options.header == Header::Yes || asked_for || is_header(sheet) {
+        return sheet.take_header(content);
+    }
+    let first = &sheet.sample[0];
+    let is_lone_text = |cell| !is_number(cell) && !recurs(sheet, cell, first);
+    if commented.is_none() && sheet.sample.len() > 1 && first.iter().take(2).all(is_lone_text) {
+        let (line, source, target) = (sheet.line(first), quote(first.get(0)), quote(first.get(1)));
+        sheet.notices.push(format!(
+            "line {line} was read as an edge from {source} to {target}; if it is a header, give --header yes"
+        ));
+    }
+    sheet.header = commented;
+    Ok(())
+}
+
+fn count_titles(sheet: &Sheet) -> usize {
+    if names_ends(&sheet.sample[0]) {
+        return 0;
+    }
+    // Whatever stands above an unmistakable header is a title, unless it looks like edges.
+    let is_edge = |row: &Row| {
+        row.filled() > 1
+            && (row.iter().take(2).all(is_number)
+                || row.iter().take(2).any(|id| recurs(sheet, id, row)))
+    };
+    match sheet.sample.iter().take(20).position(names_ends) {
+        Some(header) if !sheet.sample[..header].iter().any(is_edge) => header,
+        _ => sheet
+            .count_titles(|id, row| recurs(sheet, id, row) && (row.fields > 1 || !is_number(id))),
+    }
+}
+
+fn names_ends(row: &Row) -> bool {
+    names::ends(row.iter())
+        .is_some_and(|[source, target]| names::are_surely_ends(row.get(source), row.get(target)))
+}
+
+/// Whether the first row names the columns.
+fn is_header(sheet: &Sheet) -> bool {
+    let (first, below) = (&sheet.sample[0], &sheet.sample[1..]);
+    if names_ends(first) || (first.get(0).is_empty() && first.len() > 2) {
+        return true;
+    }
+    let ends = names::ends(first.iter());
+    let twins = names::twins(first.iter()).filter(|(ends, stem)| {
+        !below.iter().any(|row| ends.iter().any(|&end| names::fold(row.get(end)).starts_with(stem)))
+    });
+    let named = ends.or(twins.map(|twins| twins.0));
+    if named
+        .unwrap_or([0, 1])
+        .iter()
+        .map(|&end| first.get(end))
+        .any(|id| is_number(id) || recurs(sheet, id, first))
+    {
+        return false;
+    }
+    let has_digit = |cell: &str| cell.bytes().any(|byte| byte.is_ascii_digit());
+    let stands_out = |(column, name): (usize, &str)| {
+        let mut cells =
+            below.iter().map(|row| row.get(column)).filter(|cell| !is_missing(cell)).peekable();
+        let numbers = cells.clone().all(is_number) && !is_number(name);
+        let codes = below.len() > 2 && cells.clone().all(has_digit) && !has_digit(name);
+        !is_missing(name) && cells.peek().is_some() && (numbers || codes)
+    };
+    named.is_some()
+        || first.iter().skip(2).any(names::is_weight)
+        || first.iter().enumerate().take(64).any(stands_out)
+}
+
+/// Whether `id` is a whole field on a later line than `row`, other than a repeat of that line.
+fn recurs(sheet: &Sheet, id: &str, row: &Row) -> bool {
+    let from_row = sheet.text[row.offset..].trim_start();
+    let (line, rest) = from_row.split_once(['\n', '\r']).unwrap_or((from_row, ""));
+    let bytes = rest.as_bytes();
+    let is_edge = |at: Option<usize>| {
+        at.and_then(|at| bytes.get(at))
+            .is_none_or(|byte| b"\n\r\t\" ".contains(byte) || *byte == sheet.dialect().separator)
+    };
+    let repeats = memchr::memmem::find_iter(bytes, line).count();
+    let fields = memchr::memmem::find_iter(bytes, id)
+        .filter(|&at| is_edge(at.checked_sub(1)) && is_edge(Some(at + id.len())));
+    !id.is_empty() && fields.take(repeats + 1).count() > repeats
+}

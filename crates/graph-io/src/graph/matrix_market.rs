@@ -1,0 +1,102 @@
+//! Matrix Market's coordinate format, with the slips of Network Repository's copies.
+
+use nodelens_graph_core::{Direction, NodeIds};
+
+use super::columns::{Columns, Slot};
+use super::edge_list::{read_rows, unused_columns};
+use super::edges::{Declared, Edges, SIDED, check_declared_nodes, sided_id};
+use crate::error::{Fault, Parsed};
+use crate::text::{Row, Sheet};
+use crate::wording::quote;
+use crate::{GraphOptions, Weights};
+
+/// The words of the first line in lower case, if it is a banner, with however many `%`.
+pub(super) fn banner(text: &str) -> Option<Vec<String>> {
+    let line = text.trim_start().split(['\n', '\r']).next()?.strip_prefix('%')?;
+    let words = line.trim_start_matches('%').split_whitespace().take(5);
+    let words: Vec<String> = words.map(str::to_lowercase).collect();
+    (words.first()? == "matrixmarket").then_some(words)
+}
+
+/// Rows, columns and entries.
+fn size(row: &Row) -> Option<[usize; 3]> {
+    let number = |column| row.get(column).parse().ok();
+    (row.len() == 3).then_some([number(0)?, number(1)?, number(2)?])
+}
+
+pub(super) fn read(text: &str, options: &GraphOptions) -> Parsed<Edges> {
+    let banner = banner(text).ok_or_else(|| {
+        Fault::at(
+            0,
+            "the %%MatrixMarket line is missing; for plain rows of edges, give --format edgelist",
+        )
+    })?;
+    let says = |word: &str| banner.iter().any(|other| other == word);
+    if says("array") {
+        return Err(Fault::at(0, "this is a dense array; save the matrix in coordinate form"));
+    }
+    if (says("complex") || says("skew-symmetric")) && options.weights == Weights::Auto {
+        return Err(Fault::at(
+            0,
+            "complex or skew-symmetric values cannot be weights; give --weights none",
+        ));
+    }
+    let mut sheet = Sheet::new(text, options.separator, false, "edges")?;
+    let size_offset = sheet.sample[0].offset;
+    let [height, width, entries] = take_size(&mut sheet)?;
+    let bipartite = height != width;
+    let nodes = if bipartite { height.saturating_add(width) } else { height };
+    check_declared_nodes(nodes).map_err(|limit| Fault::at(size_offset, limit))?;
+
+    let has_values = !says("pattern") && sheet.width() > 2;
+    let columns = Columns::fixed(options, has_values.then_some(Slot::Cell(2)))?;
+    let mut edges = read_rows(&sheet, &columns, |_, row| {
+        sheet.check_width(row, "the file may be damaged")?;
+        let index = |cell: &str, size: usize| match cell.parse::<u32>() {
+            Ok(index @ 1..) if index as usize <= size => Ok(index - 1),
+            _ => Err(row.fault(format!("{} is not an index from 1 to {size}", quote(cell)))),
+        };
+        let [source, target] = columns.ends(row)?;
+        Ok([index(source, height)?, index(target, width)? + (nodes - width) as u32])
+    })?;
+    let found = edges.rows.ends.len();
+    if found != entries {
+        let cause = if found < entries { "cut short" } else { "damaged" };
+        return Err(Fault::new(format!(
+            "{entries} entries are declared, but {found} were found; the file may be {cause}"
+        )));
+    }
+    if bipartite {
+        let side = |side, size| (1..=size).map(move |index| sided_id(side, index));
+        edges.ids = NodeIds::new(side(0, height).chain(side(1, width)))?;
+        edges.remarks.push(SIDED.to_owned());
+    } else {
+        edges.ids = NodeIds::new((1..=nodes).map(|index| index.to_string()))?;
+        let mirrored = says("symmetric") || says("skew-symmetric") || says("hermitian");
+        edges.declared =
+            Declared::All(if mirrored { Direction::Undirected } else { Direction::Directed });
+    }
+    edges.remarks.extend(unused_columns(&sheet, &columns, options));
+    Ok(edges)
+}
+
+/// Passes the size line, or finds it in the last comment.
+fn take_size(sheet: &mut Sheet) -> Parsed<[usize; 3]> {
+    let first = size(&sheet.sample[0]);
+    // With values, the first entry has three numbers too, so only the count tells.
+    let commented = sheet.last_comment().as_ref().and_then(size).filter(|&size| {
+        first.is_none()
+            || (first != Some(size)
+                && sheet.rows.clone().take_while(Result::is_ok).count() == size[2])
+    });
+    if let Some(size) = commented {
+        sheet.notices.push("the size line is commented out; it was used all the same".to_owned());
+        return Ok(size);
+    }
+    let size = first.ok_or_else(|| {
+        sheet.sample[0].fault("expected the numbers of rows, columns and entries; without them, give --format edgelist")
+    })?;
+    check_declared_nodes(size[0].max(size[1])).map_err(|limit| sheet.sample[0].fault(limit))?;
+    sheet.pass(1, "edges")?;
+    Ok(size)
+}

@@ -1,0 +1,135 @@
+//! Pajek networks: numbered vertices, then sections of arcs and edges.
+
+use std::borrow::Cow;
+
+use nodelens_graph_core::limits::check_memory;
+use nodelens_graph_core::{Direction, NodeIds};
+
+use super::attributes::apply_labels;
+use super::columns::{Columns, Slot};
+use super::edges::{Declared, EdgeRows, Edges, check_declared_nodes, parse_weight};
+use crate::error::{Fault, Parsed};
+use crate::text::numbers::{Decimal, is_number};
+use crate::text::{Dialect, Row, Rows};
+use crate::wording::quote;
+use crate::{GraphOptions, Weights};
+
+#[derive(Clone, Copy)]
+enum Section {
+    Vertices,
+    Pairs(Direction),
+    Lists(Direction),
+    /// A dense matrix, and its next row.
+    Matrix(u32),
+    /// Partitions and vectors, which project files hold after the network.
+    Other,
+}
+
+pub(super) fn read(text: &str, options: &GraphOptions) -> Parsed<Edges> {
+    check_memory("the graph", 8.0 * text.len() as f64)?;
+    let weighted = Columns::fixed(options, Some(Slot::OptionalCell(2)))?;
+    let unweighted = Columns::fixed(options, None)?;
+    let mut rows = Rows::new(text, 0, Dialect::SPACES);
+    let mut labels = vertices(&mut rows)?;
+    let nodes = labels.len();
+    let (mut section, mut row) = (Section::Vertices, Row::default());
+    let (mut edges, mut directions) = (EdgeRows::default(), Vec::new());
+    while rows.read(&mut row)? {
+        let vertex = |cell: &str| match cell.parse::<u32>() {
+            Ok(number @ 1..) if number as usize <= nodes => Ok(number - 1),
+            _ => Err(row.fault(format!("{} is not a vertex from 1 to {nodes}", quote(cell)))),
+        };
+        if row.get(0).starts_with('*') {
+            section = next_section(section, &row)?;
+            continue;
+        }
+        let direction = match &mut section {
+            Section::Other => continue,
+            Section::Vertices => {
+                labels[vertex(row.get(0))? as usize] =
+                    row.cells.get(1).cloned().unwrap_or_default();
+                continue;
+            }
+            Section::Pairs(direction) => {
+                let [source, target] = weighted.ends(&row)?;
+                // Drawing hints such as `c Blue` may stand where the weight would.
+                let hint = row.len() > 3 && !is_number(row.get(2));
+                let columns = if hint { &unweighted } else { &weighted };
+                columns.push([vertex(source)?, vertex(target)?], &row, &mut edges)?;
+                *direction
+            }
+            _ if options.time.is_some() => {
+                return Err(row.fault("lists and matrices have no column for --time"));
+            }
+            Section::Lists(direction) => {
+                let source = vertex(row.get(0))?;
+                for target in row.iter().skip(1) {
+                    edges.push([source, vertex(target)?], None, None);
+                }
+                *direction
+            }
+            Section::Matrix(source) => {
+                if row.len() != nodes || *source as usize == nodes {
+                    return Err(
+                        row.fault(format!("the matrix must have {nodes} rows of {nodes} values"))
+                    );
+                }
+                for (cell, target) in
+                    row.iter().zip(0..).filter(|(cell, _)| Decimal::Point.parse(cell) != Ok(0.0))
+                {
+                    let weight = (options.weights != Weights::None)
+                        .then(|| parse_weight(cell, Decimal::Point));
+                    edges.push(
+                        [*source, target],
+                        weight.transpose().map_err(|message| row.fault(message))?,
+                        None,
+                    );
+                }
+                *source += 1;
+                Direction::Directed
+            }
+        };
+        directions.resize(edges.ends.len(), direction);
+    }
+    if matches!(section, Section::Matrix(rows) if (rows as usize) < nodes) {
+        return Err(Fault::new(format!(
+            "the matrix has fewer than {nodes} rows; the file may be cut short"
+        )));
+    }
+    let ids = NodeIds::new((1..=nodes).map(|number| number.to_string()))?;
+    let mut edges = Edges::new(ids, edges, Declared::Each(directions));
+    apply_labels(&mut edges, &labels);
+    Ok(edges)
+}
+
+/// Reads up to `*Vertices N`, and returns that many empty labels.
+fn vertices<'a>(rows: &mut Rows<'a>) -> Parsed<Vec<Cow<'a, str>>> {
+    for row in rows {
+        let row = row?;
+        match (row.get(0).to_lowercase().as_str(), row.get(1).parse()) {
+            ("*network", _) => {}
+            ("*vertices", Ok(nodes)) => {
+                check_declared_nodes(nodes).map_err(|limit| row.fault(limit))?;
+                return Ok(vec![Cow::default(); nodes]);
+            }
+            _ => return Err(row.fault("expected *Vertices and their number")),
+        }
+    }
+    Err(Fault::new("no edges were found"))
+}
+
+fn next_section(current: Section, row: &Row) -> Parsed<Section> {
+    Ok(match (row.get(0).to_lowercase().as_str(), current) {
+        ("*arcs", _) => Section::Pairs(Direction::Directed),
+        ("*edges", _) => Section::Pairs(Direction::Undirected),
+        ("*arcslist", _) => Section::Lists(Direction::Directed),
+        ("*edgeslist", _) => Section::Lists(Direction::Undirected),
+        ("*matrix", _) => Section::Matrix(0),
+        ("*partition" | "*vector" | "*permutation" | "*cluster", _)
+        | ("*vertices", Section::Other) => Section::Other,
+        ("*network" | "*vertices", _) => {
+            return Err(row.fault("a second network starts here; keep one to a file"));
+        }
+        _ => return Err(row.fault(format!("{} is not a Pajek section", quote(row.get(0))))),
+    })
+}

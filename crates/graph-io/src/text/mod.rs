@@ -1,0 +1,13 @@
+//! Delimited text: one tokeniser, and what can be told about a table from its first rows.
+
+pub(crate) mod cells;
+pub(crate) mod lookalikes;
+pub(crate) mod names;
+pub(crate) mod numbers;
+mod rows;
+mod separator;
+mod sheet;
+pub(crate) mod times;
+
+pub(crate) use rows::{Dialect, Row, Rows};
+pub(crate) use sheet::Sheet;

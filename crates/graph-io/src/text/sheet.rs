@@ -1,0 +1,220 @@
+//! The top of a delimited text: its titles, its header, and a sample of its rows.
+
+use super::numbers::{Decimal, is_number};
+use super::{Dialect, Row, Rows, names, separator};
+use crate::error::{Fault, Parsed, line_at};
+use crate::wording::{count, quote, some_of};
+use crate::{Column, Separator};
+
+/// A table in a text. Its readers decide which of the first rows are titles and a header.
+pub(crate) struct Sheet<'a> {
+    pub text: &'a str,
+    /// The rows of data.
+    pub rows: Rows<'a>,
+    /// The first of those, which are never none.
+    pub sample: Vec<Row<'a>>,
+    pub header: Option<Row<'a>>,
+    pub notices: Vec<String>,
+}
+
+impl<'a> Sheet<'a> {
+    /// Starts at the first row. `content` is what the file should hold, for the message if it is
+    /// empty, and `marked_ids` says that ids are known to start with `#` or `%`.
+    pub fn new(text: &'a str, asked: Separator, marked_ids: bool, content: &str) -> Parsed<Self> {
+        let (mut dialect, start, notice) = separator::detect(text, asked);
+        dialect.marked_ids |= marked_ids;
+        let rows = Rows::new(text, start, dialect);
+        let notices = Vec::from_iter(notice);
+        let mut sheet = Self { text, rows, sample: Vec::new(), header: None, notices };
+        sheet.pass(0, content)?;
+        Ok(sheet)
+    }
+
+    /// Moves on by some rows, and insists on more.
+    pub fn pass(&mut self, rows: usize, content: &str) -> Parsed<()> {
+        self.rows.by_ref().take(rows).try_for_each(|row| row.map(drop))?;
+        let mut ahead = self.rows.clone();
+        if ahead.next().transpose()?.is_none() {
+            let comments = self.comments_notice([&ahead]).map(|notice| format!("; {notice}"));
+            return Err(Fault::new(format!(
+                "no {content} were found{}",
+                comments.unwrap_or_default()
+            )));
+        }
+        self.sample = separator::sample(self.rows.clone());
+        Ok(())
+    }
+
+    pub fn dialect(&self) -> Dialect {
+        self.rows.dialect
+    }
+
+    pub fn line(&self, row: &Row) -> usize {
+        line_at(self.text, row.offset)
+    }
+
+    /// The commonest number of cells in a row; of two as common, the larger.
+    pub fn width(&self) -> usize {
+        let mut widths: Vec<usize> = self.sample.iter().map(Row::len).collect();
+        widths.sort_unstable();
+        widths.chunk_by(|a, b| a == b).max_by_key(|run| run.len()).map_or(0, |run| run[0])
+    }
+
+    /// The sampled cells of a column.
+    pub fn column(&self, column: usize) -> impl Iterator<Item = &str> + Clone {
+        self.sample.iter().map(move |row| row.get(column))
+    }
+
+    /// The decimal mark in some columns.
+    pub fn decimal(&self, columns: impl IntoIterator<Item = usize>) -> Decimal {
+        Decimal::of(columns.into_iter().flat_map(|column| self.column(column)))
+    }
+
+    /// Whether a column counts the rows, from 0 or 1.
+    pub fn counts_rows(&self, column: usize) -> bool {
+        let counts_from =
+            |first| self.column(column).zip(first..).all(|(cell, row)| cell.parse() == Ok(row));
+        counts_from(0_usize) || counts_from(1)
+    }
+
+    /// How many of the first rows are captions, which have too few cells, or are prose above rows
+    /// that are separated by spaces. `is_id` tells a faulty row of data from those.
+    pub fn count_titles(&self, is_id: impl Fn(&str, &Row) -> bool) -> usize {
+        let width = self.width();
+        let is_title = |&(at, row): &(usize, &Row)| {
+            let below = self.sample.get(at + 1).map_or(0, Row::len);
+            let numbers = row.iter().any(is_number);
+            let prose = self.dialect().is_spaced() && row.len() != width && row.len() + 1 != width;
+            // Group names above the names of the columns, or `Exported:,2024-01-31`.
+            let above_header = row.filled() < below
+                && self.sample.get(at + 1).is_some_and(|next| !next.iter().any(is_number))
+                && self.sample.get(at + 2).is_some_and(|next| next.iter().any(is_number));
+            let caption = row.filled() < 2.min(width) || row.get(0).ends_with(':');
+            let header = row.len() > 1 && row.get(0).is_empty() && !above_header;
+            (caption || above_header || (prose && !(numbers && is_number(row.get(0)))))
+                && !header
+                && !is_id(row.get(0), row)
+        };
+        let candidates = self.sample.iter().enumerate().take(20.min(self.sample.len() - 1));
+        candidates.take_while(is_title).count()
+    }
+
+    /// Skips rows above the table, and says so.
+    pub fn skip_titles(&mut self, titles: usize, content: &str) -> Parsed<()> {
+        if titles > 0 {
+            let first = quote(&Vec::from_iter(self.sample[0].iter().take(20)).join(" "));
+            let titles_text = count(titles, "title row");
+            self.notices
+                .push(format!("skipped {titles_text} above the table, starting with {first}"));
+            self.pass(titles, content)?;
+        }
+        Ok(())
+    }
+
+    /// Takes the first row as the names of the columns.
+    pub fn take_header(&mut self, content: &str) -> Parsed<()> {
+        let mut header = self.sample[0].clone();
+        self.pass(1, content)?;
+        // R leaves out the name of its column of row names. Unquoted, the extra field of a
+        // comma-separated row is more likely half of a number.
+        let quoted = self.text[self.sample[0].offset..].trim_start().starts_with('"');
+        let mut row_names = Vec::from_iter(self.column(0));
+        row_names.sort_unstable();
+        if self.sample.iter().all(|row| row.len() == header.fields + 1)
+            && row_names.is_sorted_by(|a, b| a < b)
+            && !header.iter().any(names::is_id)
+            && (quoted || self.dialect().separator == b'\t' || self.dialect().is_spaced())
+        {
+            header.cells.insert(0, "".into());
+            header.fields += 1;
+        }
+        self.header = Some(header);
+        Ok(())
+    }
+
+    /// The last comment if it is as wide as the rows: NumPy and SNAP put their headers there.
+    pub fn commented_header(&self) -> Option<Row<'a>> {
+        self.last_comment().filter(|row| row.len() == self.width())
+    }
+
+    /// The comment just above the data, cut like a row.
+    pub fn last_comment(&self) -> Option<Row<'a>> {
+        let above = self.text[..self.sample[0].offset].trim_end();
+        let line = &above[above.rfind(['\n', '\r']).map_or(0, |end| end + 1)..];
+        let names = line.strip_prefix(['#', '%'])?;
+        Rows::new(above, above.len() - names.len(), self.dialect()).next()?.ok()
+    }
+
+    /// The name of a column, which is empty without a header.
+    pub fn name(&self, column: usize) -> &str {
+        self.header.as_ref().map_or("", |header| header.get(column))
+    }
+
+    /// The number of columns.
+    pub fn columns(&self) -> usize {
+        let widest = self.sample.iter().map(Row::len).max().unwrap_or(0);
+        self.header.as_ref().map_or(widest, |header| header.len().max(widest.min(header.fields)))
+    }
+
+    /// A column as a flag takes it: its name, or else its position.
+    pub fn label(&self, column: usize) -> String {
+        match self.name(column) {
+            name if name.is_empty() || is_number(name) => (column + 1).to_string(),
+            name => some_of([name]),
+        }
+    }
+
+    /// The position of the column that `flag` asks for.
+    pub fn find(&self, column: &Column, flag: &str) -> Parsed<usize> {
+        let names = || self.header.iter().flat_map(Row::iter);
+        let found = match column {
+            Column::Position(position) => position.checked_sub(1).filter(|&at| at < self.columns()),
+            Column::Name(name) => names().position(|other| other == name).or_else(|| {
+                let name = names::fold(name);
+                names().position(|other| names::fold(other) == name)
+            }),
+        };
+        found.ok_or_else(|| {
+            let columns = match self.header {
+                Some(_) => format!("the columns are {}", some_of(names())),
+                None => format!(
+                    "the file has {} and no header (if it has one, give --header yes)",
+                    count(self.columns(), "column")
+                ),
+            };
+            Fault::new(format!("{flag} {column} names no column: {columns}"))
+        })
+    }
+
+    /// Whether a row repeats the header, as happens where files were joined.
+    #[inline]
+    pub fn repeats_header(&self, row: &Row) -> bool {
+        self.header.as_ref().is_some_and(|header| header.cells == row.cells)
+    }
+
+    /// Refuses a row whose fields cannot be matched with the columns.
+    #[inline]
+    pub fn check_width(&self, row: &Row, advice: &str) -> Parsed<()> {
+        let model = self.header.as_ref().unwrap_or(&self.sample[0]);
+        if row.len() == model.len() || row.fields == model.fields {
+            return Ok(());
+        }
+        let (fields, line) = (count(row.fields, "field"), self.line(model));
+        Err(row.fault(format!("{fields} where line {line} has {}; {advice}", model.fields)))
+    }
+
+    /// A notice if any of the finished `pieces` passed comments that may be rows.
+    pub fn comments_notice<'b>(
+        &self,
+        pieces: impl IntoIterator<Item = &'b Rows<'b>>,
+    ) -> Option<String> {
+        let doubtful = pieces.into_iter().filter_map(|rows| rows.doubtful_comments);
+        let (lines, first) = doubtful.reduce(|a, b| (a.0 + b.0, a.1))?;
+        Some(format!(
+            "{} that may hold data began with # or % and counted as comments, first line {}; \
+             put such ids in quotes",
+            count(lines, "line"),
+            line_at(self.text, first)
+        ))
+    }
+}

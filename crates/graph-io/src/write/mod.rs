@@ -1,0 +1,9 @@
+//! Outputs: checked before the work starts, and written whole or not at all.
+
+mod formats;
+mod outputs;
+mod staging;
+
+pub use formats::WalkWriter;
+pub use outputs::{Content, Output, Outputs};
+pub use staging::discard_unfinished;
