@@ -1,6 +1,6 @@
 //! The crate's error type, and the checks that raise it.
 
-use nodelens_graph_core::{Cancelled, NodeIds, NodeTable};
+use nodelens_graph_core::{Cancelled, LabelValues, Labels, NodeIds, NodeTable};
 use nodelens_numerics::dense::NoConvergence;
 
 /// Why an embedding could not be scored.
@@ -80,4 +80,20 @@ pub(crate) fn choose<T: Copy>(
         let names: Vec<_> = choices.iter().map(|choice| choice.0).collect();
         Error::Setting { name, rule: format!("one of {}", names.join(", ")), value: value.into() }
     })
+}
+
+/// Fails unless `labels` gives a value to each node that it names, among `nodes` nodes.
+pub(crate) fn check_labels(labels: &Labels, nodes: usize) -> Result<(), Error> {
+    check_nodes(&labels.nodes, nodes)?;
+    let whole = match &labels.values {
+        LabelValues::Numbers(numbers) => numbers.len() == labels.nodes.len(),
+        LabelValues::Classes(classes) => {
+            let is_named = |&last: &u32| (last as usize) < classes.names.len();
+            let is_valid =
+                |own: &Vec<u32>| own.is_sorted_by(|a, b| a < b) && own.last().is_some_and(is_named);
+            classes.of_node.len() == labels.nodes.len() && classes.of_node.iter().all(is_valid)
+        }
+    };
+    let needs = || format!("one value for each node that the labels {:?} name", labels.name);
+    whole.then_some(()).ok_or_else(|| Error::Unsuitable { task: "scoring", needs: needs() })
 }

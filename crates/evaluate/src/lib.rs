@@ -18,10 +18,32 @@
 //! assert!(score.psi < 1e-4 && score.weights[1] > 0.99);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! | module | answers |
+//! |---|---|
+//! | [`psi`] | Do distances in the embedding follow a node feature, and in which dimensions? |
+//! | [`probes`] | Can a model read the features off the embedding? Gives the role score. |
+//! | [`explain`] | Which dimension carries which feature? |
+//! | [`cge`] | Does the embedding keep communities and edges? |
+//! | [`tasks`], [`links`], [`cluster`] | How does it do at predicting labels and links, and at clustering? |
+//! | [`ranking`], [`baselines`] | Is one embedding really ahead of another, or of no embedding at all? |
 
+pub mod baselines;
+pub mod cge;
+pub mod cluster;
 mod error;
+pub mod explain;
+pub mod links;
+pub mod metrics;
 mod minimize;
+mod models;
+mod non_edges;
+pub mod probes;
 pub mod psi;
+pub mod ranking;
 mod scale;
+mod splits;
+pub mod tasks;
 
 pub use error::Error;
+pub use splits::Scope;

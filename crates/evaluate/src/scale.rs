@@ -11,6 +11,24 @@ pub(crate) fn ranked(values: ArrayView2<f64>) -> Array2<f64> {
     Array2::from_shape_fn(values.dim(), |(row, column)| ranks[column][row])
 }
 
+/// The `rows` of `values`, copied together.
+pub(crate) fn rows_of<T: Copy>(values: ArrayView2<T>, rows: &[u32]) -> Array2<T> {
+    let mut copy = Vec::with_capacity(rows.len() * values.ncols());
+    for &row in rows {
+        copy.extend_from_slice(values.row(row as usize).to_slice().expect("rows are contiguous"));
+    }
+    Array2::from_shape_vec((rows.len(), values.ncols()), copy).expect("the rows are whole")
+}
+
+/// Centres points and scales all columns alike, which keeps the ratios of their distances and
+/// lets none overflow.
+pub(crate) fn centred(mut points: Array2<f64>) -> Array2<f64> {
+    let largest = points.fold(f64::MIN_POSITIVE, |largest, value| value.abs().max(largest));
+    points /= largest;
+    points -= &(points.sum_axis(Axis(0)) / points.nrows().max(1) as f64);
+    points
+}
+
 /// Where a column lies, in a form that no finite values overflow.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Spread {
@@ -55,5 +73,12 @@ impl Spread {
     pub fn standardize(&self, value: f64) -> f64 {
         let unit = (value / 2.0 - self.half_least) * self.per_half_range;
         (unit - self.mean) / self.deviation.max(f64::MIN_POSITIVE)
+    }
+
+    /// How far `value` lies above the mean.
+    #[inline]
+    pub fn centre(&self, value: f64) -> f64 {
+        let unit = (value / 2.0 - self.half_least) * self.per_half_range;
+        2.0 * (unit - self.mean) / self.per_half_range.max(f64::MIN_POSITIVE)
     }
 }

@@ -4,9 +4,9 @@
 //! the dimensions are weighted to make ψ least. 0 is perfect. Features are clustered and sampled
 //! once by [`PsiParams::prepare`], and the result scores any number of embeddings.
 
-mod gaps;
 mod pairs;
 mod search;
+mod sketch;
 mod space;
 
 use ndarray::{Array2, ArrayView2, CowArray, Ix2, s};
@@ -265,18 +265,16 @@ impl PsiSamples {
         variances: &[f64],
         monitor: &Monitor,
     ) -> Result<PsiScore, Cancelled> {
-        let fit = |pairs: &Pairs| {
-            let search = Search { space, pairs, monitor };
-            let before = search.at(summing_to_one(variances.to_vec()));
-            search.best(&before).map(|best| (before, best))
-        };
         let pairs = &feature.samples[0];
+        let equal = summing_to_one(variances.to_vec());
+        let fit = |pairs: &Pairs| Search::new(space, pairs, monitor).best(&equal);
         let chance = || self.shuffle.as_ref().map(|rows| fit(&pairs.renamed(rows))).transpose();
-        let (fitted, chance) = rayon::join(|| fit(pairs), chance);
-        let ((before, best), chance) = (fitted?, chance?);
+        let (best, chance) = rayon::join(|| fit(pairs), chance);
+        let before = Fit { r: space.correlation(pairs, &equal), weights: equal.clone() };
+        let best = std::cmp::min_by(before.clone(), best?, |a, b| a.psi().total_cmp(&b.psi()));
 
         let held_out = |[fitted, scored]: [&Pairs; 2]| {
-            let Fit { weights, r } = Search { space, pairs: fitted, monitor }.rough(&before)?;
+            let Fit { weights, r } = Search::new(space, fitted, monitor).rough(&equal)?;
             // A correlation that changes sign was not learned.
             Ok(1.0 - (space.correlation(scored, &weights) * r.signum()).max(0.0).powi(2))
         };
@@ -300,7 +298,7 @@ impl PsiSamples {
             r: best.r,
             weights: summing_to_one(unscaled.collect()),
             psi_held_out: feature.halves.as_ref().map(both_ways).transpose()?,
-            psi_chance: chance.map(|(_, best)| best.psi()),
+            psi_chance: chance?.as_ref().map(Fit::psi),
             psi_interval: (repeats.len() > 1).then_some(interval),
         })
     }

@@ -1,35 +1,35 @@
 //! The search for the weights that minimise ψ.
 //!
-//! ψ has local minima, and most weights end at 0. So the search first runs from several starts on
-//! a small, weighted sketch of the pairs. It then refines the best of those on all pairs, in only
-//! the dimensions that have weight, and lets in any other whose slope says that it would help.
-//! The optimiser moves the roots of the weights, which keeps them from going negative.
+//! ψ has local minima, so the search runs from several starts, on a small [`Sketch`] of the
+//! pairs. To refine an optimum, one pass over all pairs measures the error of the sketch's slopes,
+//! and the search goes on with that error taken out. A few such passes reach the optimum of all
+//! pairs. The optimiser moves the roots of the weights, which keeps them from going negative.
 
 use nodelens_graph_core::{Cancelled, Monitor};
+use nodelens_numerics::simd::dot;
 use rayon::prelude::*;
 
-use super::gaps::Gaps;
 use super::pairs::Pairs;
+use super::sketch::Sketch;
 use super::space::Space;
+use super::summing_to_one;
 use crate::minimize::{Stop, minimize};
 
-/// The pairs in a sketch.
-const SKETCH: usize = 4096;
 /// The starts that favour a single dimension.
 const SINGLE_STARTS: usize = 3;
-/// An optimum of the sketch is refined if its r² is this close to the best.
+/// An optimum of the sketch is refined if its ψ is this close to the best.
 const CLOSE: f64 = 0.02;
 /// Two optima are the same if their weights differ by less than this in all.
 const SAME: f64 = 0.3;
-/// Smaller weights count as 0.
-const NEGLIGIBLE: f64 = 1e-5;
-/// A dimension is let in if r² rises by this much for each unit of its weight.
+/// A root near 0 has no gradient. If r² rises this steeply with its weight, it restarts at `SMALL`.
 const STEEP: f64 = 0.004;
-/// The weight that a dimension comes in with.
-const ENTRY: f64 = 1e-3;
-/// The most times that dimensions are let in.
-const ROUNDS: usize = 4;
-const STOP: Stop = Stop { gain: 3e-6, evaluations: 300 };
+const SMALL: f64 = 1e-3;
+/// Refining ends when a pass promises to lower ψ by less than this, or after `PASSES`.
+const SETTLED: f64 = 4e-5;
+const PASSES: usize = 20;
+/// The sketch itself errs by more than this gain in r.
+const ROUGH: Stop = Stop { gain: 2e-5, evaluations: 200 };
+const FINE: Stop = Stop { gain: 2e-6, evaluations: 300 };
 
 /// Weights that sum to 1, and the correlation that they give.
 #[derive(Debug, Clone)]
@@ -46,145 +46,138 @@ impl Fit {
 
 /// One embedding on one sample of pairs.
 pub(super) struct Search<'a> {
-    pub space: &'a Space,
-    pub pairs: &'a Pairs,
-    pub monitor: &'a Monitor,
+    space: &'a Space,
+    pairs: &'a Pairs,
+    sketch: Sketch,
+    monitor: &'a Monitor,
 }
 
-impl Search<'_> {
-    /// The correlation at `weights`, on all pairs.
-    pub fn at(&self, weights: Vec<f64>) -> Fit {
-        Fit { r: self.space.correlation(self.pairs, &weights), weights }
+impl<'a> Search<'a> {
+    pub fn new(space: &'a Space, pairs: &'a Pairs, monitor: &'a Monitor) -> Self {
+        Self { space, pairs, sketch: Sketch::new(space, pairs), monitor }
     }
 
-    /// The best weights found from `before` and from other starts. They are never worse than it.
-    pub fn best(&self, before: &Fit) -> Result<Fit, Cancelled> {
-        let Some(sketch) = self.sketch(before) else { return Ok(before.clone()) };
-        let mut optima = sketch.optima(before)?;
+    /// The optimum of the sketch that one climb from `equal` weights finds.
+    pub fn rough(&self, equal: &[f64]) -> Result<Fit, Cancelled> {
+        self.climb(equal, 1.0, ROUGH, |_, _| 0.0)
+    }
+
+    /// The best weights found from `equal` weights, and from single dimensions.
+    pub fn best(&self, equal: &[f64]) -> Result<Fit, Cancelled> {
+        let mut optima = vec![self.rough(equal)?];
+        let starts = self.other_starts(equal, optima[0].r);
+        let climb = |(start, sign): &(Vec<f64>, f64)| self.climb(start, *sign, ROUGH, |_, _| 0.0);
+        optima.extend(starts.par_iter().map(climb).collect::<Result<Vec<_>, _>>()?);
         optima.sort_by(|a, b| a.psi().total_cmp(&b.psi()));
-        let mut best = before.clone();
-        for (rank, optimum) in optima.iter().enumerate() {
+        let mut best = self.refine(optima[0].weights.clone(), 1.0)?;
+        for (rank, optimum) in optima.iter().enumerate().skip(1) {
             let gap = |other: &Fit| -> f64 {
                 other.weights.iter().zip(&optimum.weights).map(|(a, b)| (a - b).abs()).sum()
             };
             let is_new = optima[..rank].iter().all(|better| gap(better) > SAME);
             if is_new && optimum.psi() < optima[0].psi() + CLOSE {
-                let refined = self.refine(optimum.weights.clone())?;
+                let refined = self.refine(optimum.weights.clone(), best.psi())?;
                 best = if refined.psi() < best.psi() { refined } else { best };
             }
         }
-        Ok(best)
+        Ok(Fit { r: self.space.correlation(self.pairs, &best.weights), ..best })
     }
 
-    /// The weights that one descent from `before` finds on the sketch.
-    pub fn rough(&self, before: &Fit) -> Result<Fit, Cancelled> {
-        let Some(sketch) = self.sketch(before) else { return Ok(before.clone()) };
-        sketch.climb(&before.weights, 1.0)
+    /// Starts, each with the sign of r to seek, that could beat the correlation `found`.
+    fn other_starts(&self, equal: &[f64], found: f64) -> Vec<(Vec<f64>, f64)> {
+        let mut singles: Vec<_> = self.sketch.single_correlations().into_iter().zip(0..).collect();
+        singles.retain(|&(r, _)| r.abs() > found.max(0.0) / 2.0);
+        singles.sort_by(|a, b| b.0.abs().total_cmp(&a.0.abs()));
+        let favouring = |&(r, dimension): &(f64, usize)| {
+            let mut weights: Vec<f64> = equal.iter().map(|weight| 0.05 * weight).collect();
+            weights[dimension] += 0.95;
+            (weights, r.signum())
+        };
+        let negative = self.sketch.correlation(equal, &mut []) < 0.05;
+        let negative = negative.then(|| (equal.to_vec(), -1.0));
+        singles.iter().take(SINGLE_STARTS).map(favouring).chain(negative).collect()
     }
 
-    /// Keeps about [`SKETCH`] pairs, favouring those that are far apart in either space, and
-    /// weighs each by the inverse of its chance. There is none if ψ is undefined.
-    fn sketch(&self, before: &Fit) -> Option<Subspace<'_>> {
-        let dimensions: Vec<usize> =
-            (0..before.weights.len()).filter(|&at| before.weights[at] > 0.0).collect();
-        if dimensions.is_empty() || !self.pairs.vary() {
-            return None;
-        }
-        let Pairs { ends, targets } = self.pairs;
-        let leverage =
-            |&[a, b]: &[u32; 2]| self.space.leverage[a as usize] + self.space.leverage[b as usize];
-        let total: f64 = ends.iter().map(|ends| f64::from(leverage(ends))).sum();
-        let per_leverage = (ends.len() as f64 / total.max(1e-9)) as f32;
-        let rate = if ends.len() > SKETCH { SKETCH as f32 / ends.len() as f32 / 3.0 } else { 1.0 };
-        let (mut kept, mut masses, mut credit) = (Pairs::default(), Vec::new(), 0.5);
-        for (ends, &x) in ends.iter().zip(targets) {
-            let chance = (rate * (1.0 + x * x + per_leverage * leverage(ends))).min(1.0);
-            credit += chance;
-            if credit >= 1.0 {
-                credit -= 1.0;
-                kept.ends.push(*ends);
-                kept.targets.push(x);
-                masses.push(1.0 / chance);
-            }
-        }
-        let gaps = Gaps::new(self.space, &kept, masses, &dimensions);
-        Some(Subspace { gaps, dimensions, monitor: self.monitor })
-    }
-
-    /// Descends on all pairs from `weights`, until no dimension without weight would help.
-    fn refine(&self, weights: Vec<f64>) -> Result<Fit, Cancelled> {
-        let mut best = Fit { weights, r: 0.0 };
-        let mut gain = f64::INFINITY;
-        for round in 0..=ROUNDS {
-            let (r, slopes) = self.space.slopes(self.pairs, &best.weights);
-            best.r = r;
-            let mut start = best.weights.clone();
-            for (weight, slope) in start.iter_mut().zip(slopes) {
-                if *weight < ENTRY && 2.0 * r * slope > STEEP {
-                    *weight = ENTRY;
+    /// Moves `weights` to the optimum of all pairs, unless that cannot beat the ψ `to_beat`.
+    fn refine(&self, weights: Vec<f64>, to_beat: f64) -> Result<Fit, Cancelled> {
+        let measure = |weights: Vec<f64>| {
+            let (r, slopes) =
+                self.space.slopes(self.pairs, &weights, self.sketch.smoothing(&weights));
+            (Fit { weights, r }, slopes)
+        };
+        let (mut best, mut slopes) = measure(weights);
+        // After a step that disappoints, the next is held closer.
+        let mut restraint = 0.0;
+        for _ in 0..PASSES {
+            let (sign, size) = (best.r.signum(), best.r.abs());
+            let mut sketched = vec![0.0; slopes.len()];
+            let offset = best.r - self.sketch.correlation(&best.weights, &mut sketched);
+            // The correction is linear in a root of the weight, as distances between ties are.
+            let anchors: Vec<f64> = best.weights.iter().map(|w| (w + SMALL).sqrt()).collect();
+            let correction = |at: usize, weight: f64| {
+                let error = 2.0 * anchors[at] * sign * (slopes[at] - sketched[at]);
+                let root = (weight + SMALL).sqrt();
+                let step = root - anchors[at];
+                let value = step * (error - restraint * step);
+                [value, (error - 2.0 * restraint * step) / (2.0 * root)]
+            };
+            let corrected = |weights: &[f64], gradient: &mut [f64]| {
+                let terms =
+                    weights.iter().zip(gradient).enumerate().map(|(at, (&weight, slope))| {
+                        let [value, derivative] = correction(at, weight);
+                        *slope += derivative;
+                        value
+                    });
+                terms.sum::<f64>() + sign * offset
+            };
+            let revived = |(&weight, slope): (&f64, &f64)| {
+                if 2.0 * best.r * slope > STEEP {
+                    weight.max(SMALL / (1.0 + restraint).powi(2))
+                } else {
+                    weight
                 }
-            }
-            if round == ROUNDS || gain < 1e-4 || (round > 0 && start == best.weights) {
+            };
+            let start: Vec<f64> = best.weights.iter().zip(&slopes).map(revived).collect();
+            let proposal = self.climb(&start, sign, FINE, corrected)?;
+            let promised = best.psi() - proposal.psi();
+            if promised < SETTLED || best.psi() - 3.0 * promised > to_beat {
                 break;
             }
-            let dimensions: Vec<_> =
-                (0..start.len()).filter(|&at| start[at] > NEGLIGIBLE).collect();
-            let masses = vec![1.0; self.pairs.ends.len()];
-            let gaps = Gaps::new(self.space, self.pairs, masses, &dimensions);
-            let subspace = Subspace { gaps, dimensions, monitor: self.monitor };
-            let found = subspace.climb(&start, r.signum())?;
-            if round > 0 {
-                gain = best.psi() - found.psi();
+            let (trial, trial_slopes) = measure(proposal.weights);
+            let kept = (best.psi() - trial.psi()) / promised;
+            if kept < 0.4 {
+                restraint = (4.0 * restraint).max(0.1 * size + 0.01);
+            } else if kept > 0.8 {
+                restraint /= 3.0;
             }
-            if found.psi() < best.psi() {
-                best = found;
+            if kept > 0.0 {
+                (best, slopes) = (trial, trial_slopes);
             }
         }
         Ok(best)
     }
-}
 
-/// Pairs laid out in some dimensions; the others have no weight.
-struct Subspace<'a> {
-    gaps: Gaps,
-    dimensions: Vec<usize>,
-    monitor: &'a Monitor,
-}
-
-impl Subspace<'_> {
-    /// The optima reached from equal weights, for either sign of r, and from single dimensions.
-    fn optima(&self, before: &Fit) -> Result<Vec<Fit>, Cancelled> {
-        let mut singles: Vec<_> =
-            self.gaps.single_correlations().into_iter().zip(&self.dimensions).collect();
-        singles.sort_by(|a, b| b.0.abs().total_cmp(&a.0.abs()));
-        let mut starts = vec![(before.weights.clone(), 1.0)];
-        if before.r < 0.1 {
-            starts.push((before.weights.clone(), -1.0));
-        }
-        for &(r, &dimension) in singles.iter().take(SINGLE_STARTS) {
-            let mut weights: Vec<f64> = before.weights.iter().map(|w| 0.05 * w).collect();
-            weights[dimension] = 1.0;
-            starts.push((weights, r.signum()));
-        }
-        starts.par_iter().map(|(weights, sign)| self.climb(weights, *sign)).collect()
-    }
-
-    /// Maximises `sign · r` from the weights `start`.
-    fn climb(&self, start: &[f64], sign: f64) -> Result<Fit, Cancelled> {
-        let roots = self.dimensions.iter().map(|&at| start[at].sqrt()).collect();
-        let shares = |roots: &[f64]| {
-            let total: f64 = roots.iter().map(|root| root * root).sum();
-            (roots.iter().map(|root| root * root / total).collect::<Vec<_>>(), total)
-        };
-        let best = minimize(roots, STOP, self.monitor, |roots, gradient| {
-            let (weights, total) = shares(roots);
-            let weights: Vec<f32> = weights.iter().map(|&weight| weight as f32).collect();
-            let r = self.gaps.correlation(&weights, gradient);
-            gradient.iter_mut().zip(roots).for_each(|(g, root)| *g *= -2.0 * sign * root / total);
-            -sign * r
+    /// Maximises `sign · r + extra` on the sketch. `extra` adds its slopes to its second argument.
+    fn climb(
+        &self,
+        start: &[f64],
+        sign: f64,
+        stop: Stop,
+        extra: impl Fn(&[f64], &mut [f64]) -> f64,
+    ) -> Result<Fit, Cancelled> {
+        let weights_at = |roots: &[f64]| summing_to_one(roots.iter().map(|u| u * u).collect());
+        let roots = start.iter().map(|weight| weight.sqrt()).collect();
+        let best = minimize(roots, stop, self.monitor, |roots, gradient| {
+            let weights = weights_at(roots);
+            let r = self.sketch.correlation(&weights, gradient);
+            gradient.iter_mut().for_each(|slope| *slope *= sign);
+            let value = sign * r + extra(&weights, gradient);
+            let (mean, total) = (dot(&weights, gradient), dot(roots, roots).max(f64::MIN_POSITIVE));
+            for (slope, root) in gradient.iter_mut().zip(roots) {
+                *slope = -2.0 * root * (*slope - mean) / total;
+            }
+            -value
         })?;
-        let mut weights = vec![0.0; start.len()];
-        self.dimensions.iter().zip(shares(&best.at).0).for_each(|(&at, w)| weights[at] = w);
-        Ok(Fit { weights, r: -sign * best.cost })
+        Ok(Fit { weights: weights_at(&best.at), r: -sign * best.cost })
     }
 }

@@ -1,21 +1,29 @@
 //! An embedding's standardised rows, and the passes over pairs that read all its dimensions.
 
+use std::ops::Range;
+
 use ndarray::ArrayView2;
-use nodelens_numerics::{parallel, simd};
+use nodelens_numerics::parallel;
+use nodelens_numerics::simd::{Arch, Simd, WithSimd};
 use rayon::prelude::*;
 
 use super::pairs::Pairs;
 use crate::scale::Spread;
 
 /// Rows are padded to a multiple of this many values, so that they are whole vectors.
-pub(super) const LANES: usize = 16;
+const LANES: usize = 16;
 /// Pairs to a parallel task.
-pub(super) const TASK: usize = 8192;
+const TASK: usize = 8192;
+
+/// Values that fill one cache line, so that no vector straddles two.
+#[derive(Debug, Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+struct Line([f32; LANES]);
 
 /// The z-scores of an embedding.
 #[derive(Debug)]
 pub(super) struct Space {
-    values: Vec<f32>,
+    values: Vec<Line>,
     stride: usize,
     /// How each dimension was standardised.
     pub spreads: Vec<Spread>,
@@ -27,9 +35,12 @@ impl Space {
     pub fn new(embedding: ArrayView2<f64>) -> Self {
         let spreads = Spread::of_columns(embedding);
         let stride = spreads.len().next_multiple_of(LANES);
-        let mut values = vec![0.0; embedding.nrows() * stride];
+        let mut values = vec![Line([0.0; LANES]); embedding.nrows() * stride / LANES];
         let source = embedding.to_slice().expect("rows are contiguous").par_chunks(spreads.len());
-        let rows = values.par_chunks_mut(stride).zip(source).with_min_len(1024);
+        let rows = bytemuck::cast_slice_mut::<_, f32>(&mut values)
+            .par_chunks_mut(stride)
+            .zip(source)
+            .with_min_len(1024);
         let leverage = rows.map(|(row, source)| {
             for ((z, &value), spread) in row.iter_mut().zip(source).zip(&spreads) {
                 *z = spread.standardize(value) as f32;
@@ -43,72 +54,96 @@ impl Space {
     #[inline(always)]
     pub fn rows(&self, [a, b]: [u32; 2]) -> [&[f32]; 2] {
         let (a, b) = (a as usize * self.stride, b as usize * self.stride);
-        [&self.values[a..a + self.stride], &self.values[b..b + self.stride]]
+        let values: &[f32] = bytemuck::cast_slice(&self.values);
+        [&values[a..a + self.stride], &values[b..b + self.stride]]
     }
 
-    /// The distance of each pair when the dimensions have `weights`.
-    pub fn distances(&self, pairs: &Pairs, weights: &[f64]) -> Vec<f32> {
+    /// The distance of each pair at `weights`, with `smoothing` added under the root.
+    fn distances(&self, pairs: &Pairs, weights: &[f64], smoothing: f32) -> Vec<f32> {
         let mut weights: Vec<f32> = weights.iter().map(|&weight| weight as f32).collect();
         weights.resize(self.stride, 0.0);
-        let weights = weights.as_chunks::<LANES>().0;
         let mut distances = vec![0.0; pairs.ends.len()];
-        let tasks = distances.par_chunks_mut(TASK).zip(pairs.ends.par_chunks(TASK));
-        tasks.for_each(|(distances, ends)| {
-            simd::vectorized(
-                #[inline(always)]
-                || {
-                    for (distance, &ends) in distances.iter_mut().zip(ends) {
-                        let [a, b] = self.rows(ends);
-                        let (a, b) = (a.as_chunks::<LANES>().0, b.as_chunks::<LANES>().0);
-                        let mut sums = [0.0; LANES];
-                        for ((a, b), w) in a.iter().zip(b).zip(weights) {
-                            for lane in 0..LANES {
-                                sums[lane] += w[lane] * (a[lane] - b[lane]) * (a[lane] - b[lane]);
-                            }
-                        }
-                        *distance = simd::sum_pairs(&sums, &sums, |sum, _| sum).sqrt();
-                    }
-                },
-            );
+        distances.par_chunks_mut(TASK).zip(pairs.ends.par_chunks(TASK)).for_each(|(out, ends)| {
+            Arch::new().dispatch(SquaredDistances { space: self, ends, weights: &weights, out });
+            out.iter_mut().for_each(|distance| *distance = (*distance + smoothing).sqrt());
         });
         distances
     }
 
     /// The correlation of the weighted distances with the feature distances.
     pub fn correlation(&self, pairs: &Pairs, weights: &[f64]) -> f64 {
-        Correlation::of(pairs, &self.distances(pairs, weights)).r
+        Correlation::of(pairs, &self.distances(pairs, weights, 0.0)).r
     }
 
-    /// The correlation at `weights`, and its derivative by each weight.
-    pub fn slopes(&self, pairs: &Pairs, weights: &[f64]) -> (f64, Vec<f64>) {
-        let distances = self.distances(pairs, weights);
-        let fit = Correlation::of(pairs, &distances);
-        // The root has no finite slope at 0.
-        let floor = (1e-3 * fit.mean).max(1e-12) as f32;
-        let [by_target, by_distance, mean] =
-            [fit.by_target, fit.by_distance, fit.mean].map(|v| v as f32);
-        let task = |task: std::ops::Range<usize>| {
-            let mut sums = vec![0.0f32; self.stride];
-            simd::vectorized(
-                #[inline(always)]
-                || {
-                    for at in task {
-                        let (x, y) = (pairs.targets[at], distances[at]);
-                        let factor = (by_target * x - by_distance * (y - mean)) / y.max(floor);
-                        let [a, b] = self.rows(pairs.ends[at]);
-                        let (a, b) = (a.as_chunks::<LANES>().0, b.as_chunks::<LANES>().0);
-                        for ((sums, a), b) in
-                            sums.as_chunks_mut::<LANES>().0.iter_mut().zip(a).zip(b)
-                        {
-                            let gaps: [f32; LANES] = std::array::from_fn(|i| a[i] - b[i]);
-                            *sums = std::array::from_fn(|i| sums[i] + factor * gaps[i] * gaps[i]);
-                        }
-                    }
-                },
-            );
-            sums[..weights.len()].iter().map(|&sum| f64::from(sum) / 2.0).collect()
+    /// The correlation of the smoothed distances, and its derivative by each weight.
+    pub fn slopes(&self, pairs: &Pairs, weights: &[f64], smoothing: f32) -> (f64, Vec<f64>) {
+        let mut factors = self.distances(pairs, weights, smoothing);
+        let Correlation { r, mean, by_target, by_distance } = Correlation::of(pairs, &factors);
+        let [mean, by_target, by_distance] = [mean, by_target, by_distance].map(|v| v as f32);
+        for (y, x) in factors.iter_mut().zip(&pairs.targets) {
+            *y = (by_target * x - by_distance * (*y - mean)) / (2.0 * *y);
+        }
+        let task = |task: Range<usize>| {
+            let (ends, factors) = (&pairs.ends[task.clone()], &factors[task]);
+            let sums = Arch::new().dispatch(SquaredGaps { space: self, ends, factors });
+            sums[..weights.len()].iter().map(|&sum| f64::from(sum)).collect()
         };
-        (fit.r, parallel::reduce(0..distances.len(), TASK, &task, &parallel::add_vectors))
+        (r, parallel::reduce(0..factors.len(), TASK, &task, &parallel::add_vectors))
+    }
+
+    #[inline(always)]
+    fn gaps<S: Simd>(&self, s: S, ends: [u32; 2]) -> impl Iterator<Item = S::f32s> {
+        let [a, b] = self.rows(ends);
+        let (a, b) = (S::as_simd_f32s(a).0, S::as_simd_f32s(b).0);
+        a.iter().zip(b).map(
+            #[inline(always)]
+            move |(&a, &b)| s.sub_f32s(a, b),
+        )
+    }
+}
+
+/// Sums each pair's squared gaps over the dimensions, with `weights`.
+struct SquaredDistances<'a> {
+    space: &'a Space,
+    ends: &'a [[u32; 2]],
+    weights: &'a [f32],
+    out: &'a mut [f32],
+}
+
+impl WithSimd for SquaredDistances<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, s: S) {
+        for (out, &ends) in self.out.iter_mut().zip(self.ends) {
+            let mut sum = s.splat_f32s(0.0);
+            for (gap, &weight) in self.space.gaps(s, ends).zip(S::as_simd_f32s(self.weights).0) {
+                sum = s.mul_add_e_f32s(s.mul_f32s(weight, gap), gap, sum);
+            }
+            *out = s.reduce_sum_f32s(sum);
+        }
+    }
+}
+
+/// Sums each dimension's squared gaps over the pairs, with `factors`.
+struct SquaredGaps<'a> {
+    space: &'a Space,
+    ends: &'a [[u32; 2]],
+    factors: &'a [f32],
+}
+
+impl WithSimd for SquaredGaps<'_> {
+    type Output = Vec<f32>;
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, s: S) -> Vec<f32> {
+        let mut sums = vec![0.0; self.space.stride];
+        for (&ends, &factor) in self.ends.iter().zip(self.factors) {
+            for (gap, sum) in self.space.gaps(s, ends).zip(S::as_mut_simd_f32s(&mut sums).0) {
+                *sum = s.mul_add_e_f32s(s.mul_f32s(s.splat_f32s(factor), gap), gap, *sum);
+            }
+        }
+        sums
     }
 }
 

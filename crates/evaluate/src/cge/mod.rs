@@ -1,0 +1,378 @@
+//! The CGE scores of Kamiński, Prałat, Théberge and Kraiński: how well an embedding's distances
+//! account for a graph's communities (global) and for its edges (local). Lower is better.
+//!
+//! Both come from a random graph with the real degrees, in which near nodes link more often.
+//! [`CgeParams::prepare`] fixes the communities and the sampled pairs once for all embeddings.
+
+mod communities;
+mod landmarks;
+mod model;
+
+use ndarray::Array2;
+use nodelens_graph_core::{Graph, Monitor, NodeIds, NodeTable};
+use nodelens_numerics::{random, simd};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+use crate::error::{check_range, check_rows};
+use crate::non_edges::non_edges;
+use crate::scale::{centred, rows_of};
+use landmarks::{Cloud, Group, PER_COMMUNITY};
+use model::Model;
+
+/// The model holds two square matrices of this side.
+const MOST_LANDMARKS: usize = 10_000;
+const MOST_DETECTED: usize = 64;
+/// The pairs of an edge and a non-edge that the local score compares.
+const COMPARISONS: usize = 10_000;
+/// α runs up to 10 in quarters, and a score is settled after five steps without a gain.
+const ALPHAS: usize = 40;
+const PATIENCE: usize = 5;
+
+/// Settings for CGE.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct CgeParams {
+    /// A graph with more nodes than this is summed up in as many landmarks, or in four per
+    /// community if that is more. Smaller graphs are scored exactly.
+    pub landmarks: usize,
+    /// Seeds the detected communities and the sampled pairs.
+    pub seed: u64,
+}
+
+impl Default for CgeParams {
+    fn default() -> Self {
+        Self { landmarks: 400, seed: 0 }
+    }
+}
+
+/// A graph's communities, degrees and sampled pairs, ready to score embeddings.
+#[derive(Debug, Clone)]
+pub struct Cge {
+    ids: NodeIds,
+    /// The nodes that have edges. All else here counts only these, by their position.
+    nodes: Vec<u32>,
+    community_of: Vec<u32>,
+    members: Vec<Vec<u32>>,
+    /// The weighted degrees: one list, or out-degrees and then in-degrees.
+    degrees: Vec<Vec<f64>>,
+    /// The weight between each pair of communities.
+    observed: Vec<f64>,
+    comparisons: Vec<Comparison>,
+    landmarks: usize,
+    /// What a user should know about the graph.
+    pub notices: Vec<String>,
+}
+
+#[derive(Debug, Clone)]
+struct Comparison {
+    /// An edge, then a non-edge.
+    pairs: [[u32; 2]; 2],
+    weight: f64,
+}
+
+/// CGE's verdict on one embedding.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct CgeScores {
+    /// The Jensen-Shannon divergence of the expected from the real weights between communities.
+    pub global: f64,
+    /// The α at which the global score is least.
+    pub global_alpha: f64,
+    /// The share of comparisons in which the model does not prefer an edge to a non-edge.
+    pub local: f64,
+    /// The α at which the local score is least.
+    pub local_alpha: f64,
+    /// Half the width of the local score's 95% interval.
+    pub local_error: f64,
+    /// The landmarks used, or `None` if the scores are exact.
+    pub landmarks: Option<usize>,
+    /// What a user should know about this embedding.
+    pub notices: Vec<String>,
+}
+
+/// One figure per embedding that ranks them by both scores. It is 1 for one that wins both.
+pub fn combined<'a>(scores: impl IntoIterator<Item = &'a CgeScores>) -> Vec<f64> {
+    const EPSILON: f64 = 0.01;
+    let both: Vec<[f64; 2]> =
+        scores.into_iter().map(|s| [s.global + EPSILON, s.local + EPSILON]).collect();
+    let least = [0, 1].map(|at| both.iter().map(|scores| scores[at]).fold(f64::MAX, f64::min));
+    both.iter().map(|[global, local]| f64::midpoint(global / least[0], local / least[1])).collect()
+}
+
+impl CgeParams {
+    /// Rejects settings that no graph could make valid.
+    pub fn validate(&self) -> Result<(), Error> {
+        check_range("landmarks", self.landmarks, 2, MOST_LANDMARKS)
+    }
+
+    /// Prepares `graph`, with the `given` community of each node or else with detected ones.
+    pub fn prepare(
+        &self,
+        graph: &Graph,
+        given: Option<&[u32]>,
+        monitor: &Monitor,
+    ) -> Result<Cge, Error> {
+        self.validate()?;
+        let unsuitable = |needs| Err(Error::Unsuitable { task: "CGE", needs });
+        let ids = graph.ids().clone();
+        if let Some(given) = given.filter(|given| given.len() != ids.len()) {
+            return unsuitable(format!(
+                "a community for each of the {} nodes, got {}",
+                ids.len(),
+                given.len()
+            ));
+        }
+        let nodes: Vec<u32> = graph.nodes().filter(|&node| graph.degree(node) > 0).collect();
+        if nodes.is_empty() {
+            return unsuitable("a graph with edges".to_owned());
+        }
+        let _stage = monitor.stage("communities", 1);
+        let mut notices = Vec::new();
+        let mut graph = graph.clone();
+        if nodes.len() < ids.len() {
+            notices.push(format!(
+                "CGE leaves out the {} nodes without edges",
+                ids.len() - nodes.len()
+            ));
+            graph = graph.induced(&nodes);
+        }
+        let graph = with_moderate_weights(graph, &mut notices);
+        let community_of = match given {
+            Some(given) => {
+                communities::by_size(&Vec::from_iter(nodes.iter().map(|&v| given[v as usize])))
+            }
+            None => communities::detect(&graph, MOST_DETECTED, self.seed, monitor)?,
+        };
+        let members = communities::members(&community_of);
+        if members.len() > MOST_LANDMARKS / PER_COMMUNITY {
+            return unsuitable(format!(
+                "at most {} communities, got {}",
+                MOST_LANDMARKS / PER_COMMUNITY,
+                members.len()
+            ));
+        }
+        if members.len() == 1 {
+            notices.push("there is only one community, so every global score is 0".to_owned());
+        }
+        let comparisons = sample_comparisons(&graph, self.seed);
+        if comparisons.is_empty() {
+            notices.push("the graph is complete, so every local score is 1".to_owned());
+        }
+        let sides = [graph.outgoing(), graph.incoming()]
+            .into_iter()
+            .take(1 + usize::from(graph.is_directed()));
+        let degrees =
+            sides.map(|arcs| graph.nodes().map(|node| arcs.strength(node)).collect()).collect();
+        let landmarks = self.landmarks;
+        let mut cge = Cge {
+            ids,
+            nodes,
+            community_of,
+            members,
+            degrees,
+            observed: Vec::new(),
+            comparisons,
+            landmarks,
+            notices,
+        };
+        let mut observed = cge.no_weights();
+        graph.edges().for_each(|edge| observed[cge.cell(edge.source, edge.target)] += edge.weight);
+        cge.observed = observed;
+        Ok(cge)
+    }
+}
+
+/// The scores' tolerance and smoothing are absolute, so weights far from 1 are rescaled.
+fn with_moderate_weights(graph: Graph, notices: &mut Vec<String>) -> Graph {
+    let Some(weights) = graph.outgoing().weights() else { return graph };
+    let mean: f64 = weights.iter().map(|weight| weight / weights.len() as f64).sum();
+    if (0.01..=1e4).contains(&mean) {
+        return graph;
+    }
+    notices.push(format!("CGE divides the weights by their mean, {mean:.3e}"));
+    let scaled = weights.iter().map(|weight| (weight / mean.max(f64::MIN_POSITIVE)).max(1e-100));
+    graph.with_weights(scaled.collect()).expect("the weights are positive and finite")
+}
+
+fn sample_comparisons(graph: &Graph, seed: u64) -> Vec<Comparison> {
+    let (arcs, rng) = (graph.outgoing(), &mut random::stream(seed, &[1]));
+    let absent = non_edges(graph, COMPARISONS, rng);
+    let against = |&non_edge: &[u32; 2]| {
+        let arc = random::below(rng, arcs.targets().len());
+        let source = arcs.offsets().partition_point(|&start| start <= arc) as u32 - 1;
+        Comparison { pairs: [[source, arcs.targets()[arc]], non_edge], weight: arcs.weight(arc) }
+    };
+    absent.iter().cycle().take(COMPARISONS).map(against).collect()
+}
+
+impl Cge {
+    /// The number of communities.
+    pub fn communities(&self) -> usize {
+        self.members.len()
+    }
+
+    /// Scores `embedding`, which must have the graph's rows.
+    pub fn score(&self, embedding: &NodeTable, monitor: &Monitor) -> Result<CgeScores, Error> {
+        check_rows(&self.ids, embedding)?;
+        let stage = monitor.stage("CGE", ALPHAS);
+        let points = centred(rows_of(embedding.values(), &self.nodes));
+        let weights: Vec<f64> =
+            (0..self.nodes.len()).map(|v| self.degrees.iter().map(|side| side[v]).sum()).collect();
+        let cloud = Cloud { points: points.view(), weights: &weights };
+        let is_exact = self.nodes.len() <= self.landmarks;
+        let groups = if is_exact {
+            cloud.singletons(0..self.nodes.len() as u32)
+        } else {
+            cloud.landmarks(&self.members, self.landmarks, monitor)?
+        };
+        let mut group_of = vec![0; self.nodes.len()];
+        for (at, group) in groups.iter().enumerate() {
+            group.members.iter().for_each(|&node| group_of[node as usize] = at);
+        }
+        let distances = group_distances(cloud, &groups);
+        let closeness = self.pair_closeness(cloud, distances.fold(0.0, |most, d| d.max(most)));
+        let summed = |side: &Vec<f64>| {
+            groups
+                .iter()
+                .map(|group| group.members.iter().map(|&node| side[node as usize]).sum())
+                .collect()
+        };
+        let mut model = Model::new(distances, self.degrees.iter().map(summed).collect());
+
+        let (mut global, mut local) = (Least::default(), Least::default());
+        let mut powers = vec![[1.0; 2]; closeness.len()];
+        for step in 1..=ALPHAS {
+            let fitted = model.advance(monitor)?;
+            global.offer(step, fitted, || {
+                let mut expected = self.no_weights();
+                let node = |group: usize| groups[group].members[0];
+                model.for_each_pair(|i, j, weight| expected[self.cell(node(i), node(j))] += weight);
+                divergence(&self.observed, &expected)
+            });
+            local.offer(step, fitted, || {
+                let factor = |end: usize, node: u32| {
+                    let degree = self.degrees[end % self.degrees.len()][node as usize];
+                    degree * model.factor_per_degree(end, group_of[node as usize])
+                };
+                let (mut won, mut total) = (0.0, f64::MIN_POSITIVE);
+                for ((comparison, powers), roots) in
+                    self.comparisons.iter().zip(&mut powers).zip(&closeness)
+                {
+                    *powers = [powers[0] * roots[0], powers[1] * roots[1]];
+                    let [edge, non_edge] =
+                        comparison.pairs.map(|[a, b]| factor(0, a) * factor(1, b));
+                    won += comparison.weight * f64::from(edge * powers[0] > non_edge * powers[1]);
+                    total += comparison.weight;
+                }
+                1.0 - won / total
+            });
+            stage.advance(1)?;
+            if global.is_settled(step + 1) && local.is_settled(step + 1) {
+                break;
+            }
+        }
+        let rough =
+            "CGE's model could not meet every degree on this embedding, so its scores are rough";
+        Ok(CgeScores {
+            global: global.value,
+            global_alpha: global.step as f64 / 4.0,
+            local: local.value,
+            local_alpha: local.step as f64 / 4.0,
+            local_error: 1.96 * (local.value * (1.0 - local.value) / COMPARISONS as f64).sqrt(),
+            landmarks: (!is_exact).then_some(groups.len()),
+            notices: Vec::from_iter((!global.fitted || !local.fitted).then(|| rough.to_owned())),
+        })
+    }
+
+    /// A zero for each pair of communities: ordered pairs, if the graph is directed.
+    fn no_weights(&self) -> Vec<f64> {
+        let count = self.communities();
+        vec![0.0; if self.degrees.len() == 2 { count * count } else { count * (count + 1) / 2 }]
+    }
+
+    /// Where the pair of these nodes' communities is counted.
+    #[inline]
+    fn cell(&self, source: u32, target: u32) -> usize {
+        let (a, b) = (
+            self.community_of[source as usize] as usize,
+            self.community_of[target as usize] as usize,
+        );
+        if self.degrees.len() == 2 {
+            a * self.communities() + b
+        } else {
+            a.max(b) * (a.max(b) + 1) / 2 + a.min(b)
+        }
+    }
+
+    /// (1 − distance / diameter)^¼ of the compared pairs. The diameter is the longest distance
+    /// met: between groups, in those pairs, or by hopping to the farthest node.
+    fn pair_closeness(&self, cloud: Cloud, between_groups: f64) -> Vec<[f64; 2]> {
+        let distance =
+            |[a, b]: [u32; 2]| simd::squared_distance(cloud.point(a), cloud.point(b)).sqrt();
+        let distances: Vec<[f64; 2]> =
+            self.comparisons.iter().map(|c| c.pairs.map(distance)).collect();
+        let mut diameter =
+            distances.as_flattened().iter().fold(between_groups, |most, d| d.max(most));
+        let mut from = 0;
+        for _ in 0..3 {
+            let others = (0..self.nodes.len() as u32).into_par_iter().with_min_len(4096);
+            from = others
+                .map(|to| (distance([from, to]), to))
+                .max_by(|a, b| a.0.total_cmp(&b.0))
+                .map_or(0, |(longest, to)| {
+                    diameter = diameter.max(longest);
+                    to
+                });
+        }
+        let root = |distance: f64| (1.0 - distance / diameter.max(f64::MIN_POSITIVE)).sqrt().sqrt();
+        distances.into_iter().map(|pair| pair.map(root)).collect()
+    }
+}
+
+fn group_distances(cloud: Cloud, groups: &[Group]) -> Array2<f64> {
+    let centre = |at: usize| groups[at].centre.as_slice().expect("it is contiguous");
+    let mut distances = Array2::zeros((groups.len(), groups.len()));
+    ndarray::Zip::indexed(&mut distances).par_for_each(|(i, j), distance| {
+        *distance = if i == j {
+            cloud.self_distance(&groups[i])
+        } else {
+            simd::squared_distance(centre(i), centre(j)).sqrt()
+        };
+    });
+    distances
+}
+
+/// The least value of one score so far, and the step of α that gave it.
+#[derive(Debug, Default)]
+struct Least {
+    value: f64,
+    step: usize,
+    fitted: bool,
+}
+
+impl Least {
+    fn is_settled(&self, step: usize) -> bool {
+        step > self.step + PATIENCE
+    }
+
+    fn offer(&mut self, step: usize, fitted: bool, score: impl FnOnce() -> f64) {
+        if !self.is_settled(step) {
+            let value = score();
+            if step == 1 || value < self.value {
+                *self = Self { value, step, fitted };
+            }
+        }
+    }
+}
+
+/// The Jensen-Shannon divergence of two lists of weights, after adding 1 to each weight.
+fn divergence(a: &[f64], b: &[f64]) -> f64 {
+    let [a_total, b_total] =
+        [a, b].map(|weights| weights.iter().sum::<f64>() + weights.len() as f64);
+    let terms = a.iter().zip(b).map(|(a, b)| {
+        let (p, q) = ((a + 1.0) / a_total, (b + 1.0) / b_total);
+        p * (p / p.midpoint(q)).ln() + q * (q / p.midpoint(q)).ln()
+    });
+    (terms.sum::<f64>() / 2.0).max(0.0)
+}

@@ -1,0 +1,153 @@
+//! One-against-the-rest logistic regression, with all classes fitted in one run.
+//!
+//! The cost is the log-loss plus `penalty / 2` times the squared coefficients, so `penalty` is
+//! scikit-learn's `1 / C`. The optimiser works along the inputs' principal axes, each scaled by
+//! its expected curvature, where it needs few steps.
+
+use std::ops::Range;
+
+use ndarray::{Array1, Array2, ArrayView2, ArrayViewMut2, Axis, s};
+use nodelens_graph_core::Monitor;
+use nodelens_numerics::dense::{self, Eigen};
+use nodelens_numerics::{parallel, simd};
+
+use super::Examples;
+use crate::Error;
+use crate::minimize::{Stop, minimize};
+
+/// Rows to a parallel task. They stay in cache between the two products.
+const TASK: usize = 512;
+/// A step that gains less than this share of the first cost is the last.
+const TOLERANCE: f64 = 5e-6;
+const EVALUATIONS: usize = 400;
+
+/// A fitted model: a row of coefficients per input, then the intercepts.
+#[derive(Debug, Clone)]
+pub(crate) struct Logistic(Array2<f32>);
+
+impl Logistic {
+    /// Fits outputs of 0 and 1.
+    pub fn fit(train: Examples, penalty: f64, monitor: &Monitor) -> Result<Self, Error> {
+        let (rows, (inputs, classes)) =
+            (train.inputs.nrows(), (train.inputs.ncols(), train.outputs.ncols()));
+        let gram = dense::cross_product(train.inputs, train.inputs).mapv(f64::from);
+        let Eigen { values, vectors } = dense::symmetric_eigen(gram.view())?;
+        let mut axes = Array2::eye(inputs + 1);
+        axes.slice_mut(s![..inputs, ..inputs]).assign(&vectors.mapv(|value| value as f32));
+        let positives = train.outputs.sum_axis(Axis(0));
+        let shares = positives.mapv(|count| (f64::from(count) + 0.5) / (rows as f64 + 1.0));
+        let scales = Array2::from_shape_fn((inputs + 1, classes), |(axis, class)| {
+            let curvature = shares[class] * (1.0 - shares[class]) / 2.0;
+            // Rounding in the Gram matrix hides the axes that are much shorter than the first.
+            let along = |value: &f64| curvature * value.max(1e-7 * values[0]) + penalty;
+            values.get(axis).map_or(curvature * rows as f64, along).sqrt().recip()
+        });
+        let model_at = |point: &[f64]| {
+            let point = ArrayView2::from_shape(scales.dim(), point).expect("one value per scale");
+            Self(dense::product(axes.view(), (&point * &scales).mapv(|value| value as f32).view()))
+        };
+
+        let mut start = Array2::zeros(scales.dim());
+        start.row_mut(inputs).assign(&(shares.mapv(|p| (p / (1.0 - p)).ln()) / scales.row(inputs)));
+        let entropy: f64 = shares.iter().map(|p| -p * p.ln() - (1.0 - p) * (1.0 - p).ln()).sum();
+        let stop = Stop { gain: TOLERANCE * entropy * rows as f64, evaluations: EVALUATIONS };
+        let best = minimize(start.into_iter().collect(), stop, monitor, |point, gradient| {
+            let model = model_at(point);
+            let merge = |a: (f64, Array2<f32>), b: (f64, Array2<f32>)| (a.0 + b.0, a.1 + b.1);
+            let (mut cost, slopes) =
+                parallel::reduce(0..rows, TASK, &|task| model.loss(train, task), &merge);
+            let slopes = dense::product(axes.t(), slopes.view());
+            for (at, (&slope, scale)) in slopes.iter().zip(&scales).enumerate() {
+                let coefficient = if at < inputs * classes { point[at] * scale } else { 0.0 };
+                cost += penalty * coefficient * coefficient / 2.0;
+                gradient[at] = scale * (f64::from(slope) + penalty * coefficient);
+            }
+            cost
+        })?;
+        Ok(model_at(&best.at))
+    }
+
+    /// The log-odds of each class.
+    pub fn log_odds(&self, inputs: ArrayView2<f32>) -> Array2<f32> {
+        dense::product(inputs, self.0.slice(s![..-1, ..])) + self.0.slice(s![-1, ..])
+    }
+
+    /// The log-loss on some rows, and its gradient.
+    fn loss(&self, train: Examples, rows: Range<usize>) -> (f64, Array2<f32>) {
+        let inputs = train.inputs.slice(s![rows.clone(), ..]);
+        let mut errors = self.log_odds(inputs);
+        let loss = into_errors(errors.view_mut(), train.outputs.slice(s![rows, ..]));
+        let mut gradient = Array2::zeros(self.0.dim());
+        dense::product_into(gradient.slice_mut(s![..-1, ..]), inputs.t(), errors.view());
+        let ones = Array1::ones(errors.nrows()).insert_axis(Axis(0));
+        dense::product_into(gradient.slice_mut(s![-1.., ..]), ones.view(), errors.view());
+        (loss, gradient)
+    }
+}
+
+/// Replaces log-odds by the probability less the truth, and returns the log-loss.
+fn into_errors(log_odds: ArrayViewMut2<f32>, truth: ArrayView2<f32>) -> f64 {
+    let (log_odds, truth) =
+        log_odds.into_slice().zip(truth.to_slice()).expect("rows are contiguous");
+    let mut losses = vec![0.0; truth.len()];
+    simd::vectorized(
+        #[inline(always)]
+        || {
+            for ((z, y), loss) in log_odds.iter_mut().zip(truth).zip(&mut losses) {
+                let e = exp_of_negative(z.abs());
+                *loss = z.max(0.0) - y * *z + ln_1p(e);
+                *z = if *z < 0.0 { e } else { 1.0 } / (1.0 + e) - y;
+            }
+        },
+    );
+    losses.chunks(256).map(|chunk| f64::from(ndarray::aview1(chunk).sum())).sum()
+}
+
+/// e⁻ˣ for x ≥ 0, in arithmetic that vectorises, as the library call does not.
+#[inline(always)]
+fn exp_of_negative(x: f32) -> f32 {
+    // Adding 1.5 · 2²³ rounds to a whole number, and leaves it in the low bits.
+    const ROUND: f32 = 12_582_912.0;
+    let x = -x.min(60.0);
+    let shifted = x * std::f32::consts::LOG2_E + ROUND;
+    let rest = x - (shifted - ROUND) * std::f32::consts::LN_2;
+    let terms = [1.0 / 120.0, 1.0 / 24.0, 1.0 / 6.0, 0.5, 1.0, 1.0];
+    let series = terms.iter().fold(1.0 / 720.0, |sum, term| sum * rest + term);
+    series * f32::from_bits(shifted.to_bits().wrapping_add(127) << 23)
+}
+
+/// ln(1 + x) for x from 0 to 1, as 2·artanh(x / (2 + x)).
+#[inline(always)]
+fn ln_1p(x: f32) -> f32 {
+    let t = x / (2.0 + x);
+    let terms = [1.0 / 11.0, 1.0 / 9.0, 1.0 / 7.0, 0.2, 1.0 / 3.0, 1.0];
+    2.0 * t * terms.iter().fold(1.0 / 13.0, |sum, term| sum * (t * t + 1e-20) + term)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_series_agree_with_the_library() {
+        for x in (0..4000).map(|step| step as f32 / 100.0) {
+            assert!((exp_of_negative(x) / (-x).exp() - 1.0).abs() < 1e-5);
+            assert!((ln_1p(x / 40.0) - (x / 40.0).ln_1p()).abs() < 3e-7);
+        }
+    }
+
+    #[test]
+    fn coefficients_agree_with_scikit_learn() {
+        let inputs = Array2::from_shape_fn((21, 2), |(row, at)| {
+            [row as f32 - 10.0, (row % 3) as f32 - 1.0][at]
+        });
+        let outputs =
+            Array2::from_shape_fn((21, 1), |(row, _)| f32::from(row + 4 * (row % 4) > 19));
+        let train = Examples { inputs: inputs.view(), outputs: outputs.view() };
+        let model = Logistic::fit(train, 1.0, &Monitor::default()).unwrap();
+        // LogisticRegression(tol=1e-12): coef_, then intercept_.
+        for (found, expected) in model.0.iter().zip([0.54336, 0.61491, -1.93137]) {
+            assert!((found - expected).abs() < 2e-3, "{found} is not {expected}");
+        }
+    }
+}

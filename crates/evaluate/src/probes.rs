@@ -1,0 +1,242 @@
+//! Probes: how much of each feature a model reads off an embedding, on nodes it has not seen.
+//!
+//! Features are replaced by their ranks, so that a few hubs do not decide the result. Unlike ψ, a
+//! probe does not mind how the embedding is rotated, and gains nothing from idle dimensions. The
+//! mean over the features is the role score.
+
+use ndarray::{Array2, Axis};
+use nodelens_graph_core::{Monitor, NodeIds, NodeTable};
+use nodelens_numerics::{random, stats};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::error::{check_range, check_rows, check_setting};
+use crate::metrics::NumberMetrics;
+use crate::models::{Examples, Forest, Inputs, ridge};
+use crate::ranking::Repeated;
+use crate::scale::{Spread, ranked, rows_of};
+use crate::splits::{Split, Splitter};
+use crate::{Error, Scope};
+
+/// Features whose ranks correlate this much count as one.
+const DUPLICATE: f64 = 0.99;
+/// The most training rows in a leaf of the tree probe.
+const LEAF: usize = 5;
+/// The default repeats use about this many nodes in all, so small graphs get more of them.
+const NODES_IN_ALL: usize = 8000;
+
+/// Settings for probes.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ProbeParams {
+    /// The random splits. The default is 5, and up to 20 on a small graph.
+    pub repeats: Option<usize>,
+    /// The share of nodes to train on.
+    pub train: f64,
+    /// The most nodes in a split. On a larger graph, each split draws its own.
+    pub max_nodes: usize,
+    /// The trees in the ensemble.
+    pub trees: usize,
+    /// Seeds the splits and the trees.
+    pub seed: u64,
+}
+
+impl Default for ProbeParams {
+    fn default() -> Self {
+        Self { repeats: None, train: 0.7, max_nodes: 4000, trees: 32, seed: 0 }
+    }
+}
+
+/// Ranked features and splits of the nodes, the same for every embedding that they score.
+#[derive(Debug, Clone)]
+pub struct Probes {
+    ids: NodeIds,
+    names: Vec<String>,
+    /// Each feature's share of the role score.
+    weights: Vec<f64>,
+    folds: Vec<Fold>,
+    forest: Forest,
+    /// The features that are left out, or counted as one.
+    pub notices: Vec<String>,
+}
+
+#[derive(Debug, Clone)]
+struct Fold {
+    split: Split,
+    /// The ranked features of the training nodes, then of the test nodes.
+    outputs: Array2<f32>,
+}
+
+/// The held-out R² of one feature's ranks, as the mean over splits. Below 0 it counts as 0.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct FeatureProbe {
+    /// The feature.
+    pub feature: String,
+    /// By ridge regression.
+    pub linear: f64,
+    /// By the tree ensemble.
+    pub trees: f64,
+    /// The feature's share of the role score.
+    pub weight: f64,
+}
+
+/// What the probes found in one embedding.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ProbeScores {
+    /// The role score in each split, from 0 to 1, where higher is better.
+    pub role_score: Repeated,
+    /// One entry per feature that is not constant.
+    pub features: Vec<FeatureProbe>,
+}
+
+impl ProbeParams {
+    /// Rejects settings that no table could make valid.
+    pub fn validate(&self) -> Result<(), Error> {
+        check_range("repeats", self.repeats.unwrap_or(1), 1, 1000)?;
+        check_setting(
+            0.0 < self.train && self.train < 1.0,
+            "train",
+            "between 0 and 1",
+            self.train,
+        )?;
+        check_setting(self.max_nodes >= 10, "max_nodes", "at least 10", self.max_nodes)?;
+        check_range("trees", self.trees, 1, 10_000)
+    }
+
+    /// Ranks the columns of `features`, and splits the nodes of `scope`.
+    pub fn prepare(&self, features: &NodeTable, scope: Scope) -> Result<Probes, Error> {
+        self.validate()?;
+        let ids = features.ids().clone();
+        check_rows(&ids, features)?;
+        let repeats = self.repeats.unwrap_or((NODES_IN_ALL / ids.len().max(1)).clamp(5, 20));
+        let Self { train, max_nodes, trees, seed, .. } = *self;
+        let splitter = Splitter { train, validation: 0.0, max_nodes, repeats, seed };
+        let nodes: Vec<u32> = (0..ids.len() as u32).collect();
+        let splits = splitter.splits(ids.len(), &nodes, &vec![0; ids.len()], scope)?;
+
+        let ranks_in = |split: &Split| {
+            ranked(rows_of(features.values(), &[&split.train[..], &split.test].concat()).view())
+        };
+        let (groups, mut notices) = group_features(&ranks_in(&splits[0]), features.columns());
+        let mut kept: Vec<(usize, f64)> = Vec::new();
+        for group in &groups {
+            kept.extend(group.iter().map(|&at| (at, 1.0 / (group.len() * groups.len()) as f64)));
+        }
+        kept.sort_by_key(|&(at, _)| at);
+        let (columns, weights): (Vec<usize>, Vec<f64>) = kept.into_iter().unzip();
+
+        let enough = splits[0].train.len() >= 2 && splits[0].test.len() >= 2;
+        if !enough || columns.is_empty() {
+            let reason = if enough { "no feature varies" } else { "there are too few nodes" };
+            notices.push(format!("every role score is 0, as {reason}"));
+        }
+        let fold = |split: Split| {
+            let ranks = ranks_in(&split).select(Axis(1), &columns);
+            let spreads = Spread::of_columns(ranks.view());
+            // The trees then attend to each feature as much as the score does.
+            let output = |(row, at): (usize, usize)| {
+                (spreads[at].standardize(ranks[[row, at]]) * weights[at].sqrt()) as f32
+            };
+            Fold { outputs: Array2::from_shape_fn(ranks.dim(), output), split }
+        };
+        let folds = splits.into_par_iter().map(fold).collect();
+        let names = columns.iter().map(|&at| features.columns()[at].clone()).collect();
+        Ok(Probes {
+            ids,
+            names,
+            weights,
+            folds,
+            forest: Forest { trees, leaf: LEAF, seed },
+            notices,
+        })
+    }
+}
+
+/// Groups the columns that vary with their near-duplicates, and says what it did.
+fn group_features(ranks: &Array2<f64>, names: &[String]) -> (Vec<Vec<usize>>, Vec<String>) {
+    let columns: Vec<Vec<f64>> = ranks.columns().into_iter().map(|ranks| ranks.to_vec()).collect();
+    let likeness = |a: usize, b: usize| stats::pearson(&columns[a], &columns[b]).map(f64::abs);
+    let (mut groups, mut notices) = (Vec::<Vec<usize>>::new(), Vec::new());
+    for (at, name) in names.iter().enumerate() {
+        if likeness(at, at).is_none() {
+            notices.push(format!("the role score leaves out {name}, which does not vary"));
+        } else if let Some(group) =
+            groups.iter_mut().find(|g| likeness(g[0], at) >= Some(DUPLICATE))
+        {
+            group.push(at);
+        } else {
+            groups.push(vec![at]);
+        }
+    }
+    let listed =
+        |group: &Vec<usize>| Vec::from_iter(group.iter().map(|&at| &names[at][..])).join(" = ");
+    let merged: Vec<String> = groups.iter().filter(|group| group.len() > 1).map(listed).collect();
+    if !merged.is_empty() {
+        let merged = merged.join("; ");
+        notices
+            .push(format!("the role score counts features that rank nodes alike once: {merged}"));
+    }
+    (groups, notices)
+}
+
+impl Probes {
+    /// Probes `embedding`, whose rows must be those of the features.
+    pub fn score(&self, embedding: &NodeTable, monitor: &Monitor) -> Result<ProbeScores, Error> {
+        check_rows(&self.ids, embedding)?;
+        let stage = monitor.stage("probes", self.folds.len());
+        let folds = self.folds.par_iter().enumerate().map(|(repeat, fold)| {
+            let forest =
+                Forest { seed: random::derive(self.forest.seed, &[repeat as u64]), ..self.forest };
+            let fits = fold.probe(embedding, forest, monitor)?;
+            stage.advance(1)?;
+            Ok(fits)
+        });
+        let folds: Vec<Vec<[f64; 2]>> = folds.collect::<Result<_, Error>>()?;
+        let role_score = |fits: &Vec<[f64; 2]>| {
+            let terms = fits.iter().zip(&self.weights);
+            terms.fold(0.0, |sum, (&[linear, trees], weight)| sum + weight * linear.midpoint(trees))
+        };
+        let feature = |(at, name): (usize, &String)| {
+            let mean =
+                |probe: usize| stats::mean(&Vec::from_iter(folds.iter().map(|f| f[at][probe])));
+            FeatureProbe {
+                feature: name.clone(),
+                linear: mean(0),
+                trees: mean(1),
+                weight: self.weights[at],
+            }
+        };
+        Ok(ProbeScores {
+            role_score: folds.iter().map(role_score).collect(),
+            features: self.names.iter().enumerate().map(feature).collect(),
+        })
+    }
+}
+
+impl Fold {
+    /// Each feature's R² by the linear probe and by the trees.
+    fn probe(
+        &self,
+        embedding: &NodeTable,
+        forest: Forest,
+        monitor: &Monitor,
+    ) -> Result<Vec<[f64; 2]>, Error> {
+        let Split { train, test, .. } = &self.split;
+        if self.outputs.is_empty() || train.len() < 2 || test.len() < 2 {
+            return Ok(vec![[0.0; 2]; self.outputs.ncols()]);
+        }
+        let (outputs, truth) = self.outputs.view().split_at(Axis(0), train.len());
+        let [train, test] = [train, test].map(|nodes| rows_of(embedding.values(), nodes));
+        let scaling = Inputs::fit(train.view(), true)?;
+        let [inputs, queries] = [train, test].map(|rows| scaling.of(rows.view()));
+        let examples = Examples { inputs: inputs.view(), outputs: outputs.reborrow() };
+        let predictions =
+            [ridge(examples, queries.view())?, forest.predict(examples, queries.view(), monitor)?];
+        let fit = |at: usize| {
+            let truth = truth.column(at).mapv(f64::from).to_vec();
+            let r2 = |said: &Array2<f64>| NumberMetrics::of(&truth, &said.column(at).to_vec()).r2;
+            predictions.each_ref().map(|said| r2(said).max(0.0))
+        };
+        Ok((0..truth.ncols()).map(fit).collect())
+    }
+}
