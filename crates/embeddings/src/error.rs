@@ -32,6 +32,8 @@ pub enum Error {
     #[error(transparent)]
     Graph(#[from] nodelens_graph_core::Error),
     #[error(transparent)]
+    Motifs(#[from] nodelens_motifs::Error),
+    #[error(transparent)]
     NoConvergence(#[from] NoConvergence),
     #[error(transparent)]
     Cancelled(#[from] Cancelled),

@@ -36,5 +36,7 @@ pub use error::Error;
 pub use method::Method;
 pub use model::{Learned, Model};
 pub use settings::{Field, Setting, Settings, Value};
-pub use skipgram::{DeepWalk, Node2Vec, SkipGram};
+pub use skipgram::{
+    DeepWalk, Line, LineOrder, Node2Vec, Role2Vec, RoleLabels, SkipGram, SkipGramModel, Struc2Vec,
+};
 pub use walks::{WalkBatch, Walks};

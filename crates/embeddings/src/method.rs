@@ -13,12 +13,10 @@ fn catalog() -> Vec<Box<dyn Embedder>> {
     vec![
         Box::new(crate::DeepWalk::default()),
         Box::new(crate::Node2Vec::default()),
-        // line
-
+        Box::new(crate::Line::default()),
         // spectral, prone, refex, rolx
-
-        // struc2vec, role2vec
-
+        Box::new(crate::Struc2Vec::default()),
+        Box::new(crate::Role2Vec::default()),
         // lsme, graphwave, xnetmf
     ]
 }

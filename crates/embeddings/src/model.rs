@@ -10,8 +10,8 @@ use crate::{Embedding, Error, Method, Request, embedder};
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Learned {
-    // skip-gram
-
+    /// The vectors of a skip-gram method.
+    SkipGram(crate::SkipGramModel),
     // refex, rolx
 }
 

@@ -2,11 +2,9 @@
 
 use nodelens_graph_core::Graph;
 
-use super::SkipGram;
-use super::trainer::{Corpus, Trainer, Vectors};
-use super::windows::Windows;
-use crate::walks::{GraphWalker, Rounds};
-use crate::{About, Context, Embedder, Error, Family, Trained, Walks, vectors};
+use super::{Session, SkipGram, Tokens, Windows};
+use crate::walks::GraphWalker;
+use crate::{About, Context, Embedder, Error, Family, Learned, Trained, Walks};
 
 settings! {
     /// DeepWalk (Perozzi, Al-Rfou and Skiena, 2014): nodes that share random walks are close.
@@ -53,6 +51,15 @@ impl Embedder for DeepWalk {
     fn train(&self, graph: &Graph, context: &mut Context) -> Result<Trained, Error> {
         self.as_node2vec().train(graph, context)
     }
+
+    fn transfer(
+        &self,
+        learned: &Learned,
+        graph: &Graph,
+        context: &mut Context,
+    ) -> Result<Trained, Error> {
+        self.as_node2vec().transfer(learned, graph, context)
+    }
 }
 
 impl Embedder for Node2Vec {
@@ -66,33 +73,36 @@ impl Embedder for Node2Vec {
             walks: true,
             default_dimension: Some(128),
             input_features: &[],
-            has_model: false,
+            has_model: true,
         }
     }
 
     fn cost(&self, graph: &Graph, dimension: usize) -> f64 {
-        let steps =
-            graph.node_count() * self.walks.walks * self.walks.length * self.training.epochs;
-        steps as f64 * (self.training.window + 1) as f64 * (10.0 + 0.2 * dimension as f64) * 1e-9
+        let Walks { walks, length, .. } = self.walks;
+        self.training.cost(graph.node_count(), graph.node_count() * walks * length, dimension)
     }
 
     fn train(&self, graph: &Graph, context: &mut Context) -> Result<Trained, Error> {
-        let dimension = context.dimension(1 << 14, "longer vectors would not fit in memory")?;
-        let (seed, monitor) = (context.request.seed, &context.request.monitor);
-        let SkipGram { window, negatives, epochs, rate } = self.training;
-        let walker = GraphWalker::new(graph, self.walks.p, self.walks.q);
-        let rounds = Rounds::new(&walker, graph.node_count(), self.walks.length, seed);
-        let corpus = Windows::new(rounds, self.walks.walks * epochs, window, seed, monitor)?;
-        let trainer = Trainer {
-            negatives,
-            rate,
-            tied: false,
-            frozen_inputs: &[],
-            frozen_contexts: &[],
-            seed,
-            monitor,
-        };
-        let trained = trainer.train(&corpus, Vectors::initial(corpus.census(), dimension, seed))?;
-        Ok(vectors::widen(trained.inputs.view()).into())
+        self.fit(graph, Session::fresh(graph, context)?)
+    }
+
+    fn transfer(
+        &self,
+        learned: &Learned,
+        graph: &Graph,
+        context: &mut Context,
+    ) -> Result<Trained, Error> {
+        self.fit(graph, Session::resumed(learned, graph, context)?)
+    }
+}
+
+impl Node2Vec {
+    fn fit(&self, graph: &Graph, session: Session) -> Result<Trained, Error> {
+        let Walks { walks, length, p, q } = self.walks;
+        let (walker, tokens) =
+            (GraphWalker::new(graph, p, q), Tokens::identity(graph.node_count()));
+        let corpus =
+            Windows::new(&walker, &tokens, walks, length, &self.training, session.request)?;
+        session.embed(&corpus, &tokens, self.training.objective())
     }
 }

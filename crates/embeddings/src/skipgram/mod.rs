@@ -1,12 +1,23 @@
 //! The methods that train skip-gram with negative sampling, and their one trainer.
 
 mod deepwalk;
-mod kernel;
-mod table;
+mod line;
+mod role2vec;
+mod session;
+mod struc2vec;
+mod tokens;
 mod trainer;
 mod windows;
 
 pub use deepwalk::{DeepWalk, Node2Vec};
+pub use line::{Line, LineOrder};
+pub use role2vec::{Role2Vec, RoleLabels};
+use session::Session;
+pub use session::SkipGramModel;
+pub use struc2vec::Struc2Vec;
+use tokens::{TokenMap, Tokens};
+use trainer::Objective;
+use windows::Windows;
 
 settings! {
     /// How skip-gram learns from walks.
@@ -18,6 +29,18 @@ settings! {
         /// The passes of training, each on fresh walks.
         epochs: usize = 1, in 1..=10_000;
         /// The learning rate at the start. It falls linearly to 0.
-        rate: f64 = 0.025, in 1e-6..=1;
+        rate: f64 = 0.04, in 1e-6..=1;
+    }
+}
+
+impl SkipGram {
+    fn objective(&self) -> Objective {
+        Objective { negatives: self.negatives, rate: self.rate, tied: false }
+    }
+
+    /// The seconds of one core to learn the vectors of so many `tokens` from walks of so many `steps`.
+    fn cost(&self, tokens: usize, steps: usize, dimension: usize) -> f64 {
+        let pairs = steps as f64 * self.epochs as f64 * (self.window + 1) as f64;
+        pairs * self.objective().seconds_per_pair(tokens, dimension)
     }
 }

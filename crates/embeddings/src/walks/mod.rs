@@ -122,11 +122,6 @@ impl<'a> Rounds<'a> {
         Self { walker, starts: random::permutation(&mut random::stream(seed, &[]), nodes), length }
     }
 
-    /// The walks in one round.
-    pub(crate) fn nodes(&self) -> usize {
-        self.starts.len()
-    }
-
     /// The walks with the given numbers, of which there are at most [`GROUP`].
     pub(crate) fn group(&self, numbers: Range<usize>, rng: &mut Stream) -> WalkBatch {
         let (count, length) = (numbers.len(), self.length);

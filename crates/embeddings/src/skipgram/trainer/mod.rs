@@ -4,64 +4,22 @@
 //! the parts of its two tokens. In round s the buckets (i, i + s mod P) share no vector, so they
 //! train side by side, each with negatives from its own part of the contexts.
 
-use std::ops::Range;
+mod corpus;
+mod kernel;
+mod table;
 
 use ndarray::Array2;
 use nodelens_graph_core::{Cancelled, Monitor};
-use nodelens_numerics::random::{self, Stream};
+use nodelens_numerics::random;
 use rayon::prelude::*;
 
-use super::kernel::{Block, Pair, TILE};
-use super::table::{Line, Place, Table};
 use crate::{Error, alias};
+pub(crate) use corpus::{Buckets, Census, Corpus};
+use kernel::{Block, Pair, TILE};
+use table::{Line, Table};
 
-/// A source of (input, context) pairs, divided into numbered units such as walks.
-pub(crate) trait Corpus: Sync {
-    /// How much there is, and of what.
-    fn census(&self) -> &Census;
-    /// Adds the pairs of the given units to `buckets`.
-    fn emit(&self, units: Range<usize>, rng: &mut Stream, buckets: &mut Buckets);
-}
-
-/// The size of a corpus. Estimates will do, but a token that can occur must not count 0.
-pub(crate) struct Census {
-    pub units: usize,
-    pub pairs_per_unit: f64,
-    /// The relative frequency of each input token.
-    pub inputs: Vec<f64>,
-    /// The relative frequency of each context token.
-    pub contexts: Vec<f64>,
-}
-
-/// Collects pairs, sorted by the parts of their tokens.
-pub(crate) struct Buckets<'a> {
-    inputs: &'a [Place],
-    contexts: &'a [Place],
-    lists: &'a mut [Vec<Pair>],
-    parts: usize,
-    frozen_inputs: &'a [bool],
-}
-
-impl Buckets<'_> {
-    /// Where the vector of a context token is.
-    #[inline(always)]
-    pub(crate) fn context(&self, token: u32) -> Place {
-        self.contexts[token as usize]
-    }
-
-    /// Pairs the token `input` with each of `contexts`.
-    #[inline(always)]
-    pub(crate) fn add(&mut self, input: u32, contexts: &[Place]) {
-        if self.frozen_inputs.get(input as usize) == Some(&true) {
-            return;
-        }
-        let input = self.inputs[input as usize];
-        let lists = &mut self.lists[usize::from(input.part) * self.parts..][..self.parts];
-        for context in contexts {
-            lists[usize::from(context.part)].push([input.row, context.row]);
-        }
-    }
-}
+/// No sound training gives a value as large as this.
+pub(crate) const LARGEST_VALUE: f32 = 1e6;
 
 /// The two vectors of every token. The input vectors are the embedding.
 pub(crate) struct Vectors {
@@ -93,13 +51,19 @@ enum Purpose {
     Negatives,
 }
 
-/// How to train.
-pub(crate) struct Trainer<'a> {
+/// How to learn from a pair.
+#[derive(Clone, Copy)]
+pub(crate) struct Objective {
     pub negatives: usize,
     /// The learning rate at the start. It falls linearly to nearly 0.
     pub rate: f64,
     /// Whether a token's two vectors are one and the same, as in first-order LINE.
     pub tied: bool,
+}
+
+/// One run of training.
+pub(crate) struct Trainer<'a> {
+    pub objective: Objective,
     /// Which input vectors must not change. Empty if all may.
     pub frozen_inputs: &'a [bool],
     /// The same for the context vectors.
@@ -153,6 +117,7 @@ struct Noise {
 impl Trainer<'_> {
     /// Improves `start` by one pass over the corpus.
     pub(crate) fn train(&self, corpus: &dyn Corpus, start: Vectors) -> Result<Vectors, Error> {
+        let Objective { negatives, rate, tied } = self.objective;
         let (census, dimension) = (corpus.census(), start.inputs.ncols());
         let Layout { parts, units_per_batch, pieces } = Layout::new(census, dimension);
         let mut dealer = random::stream(self.seed, &[Purpose::Deal as u64]);
@@ -182,7 +147,7 @@ impl Trainer<'_> {
 
             for round in 0..parts {
                 let done = first as f64 + units as f64 * round as f64 / parts as f64;
-                let rate = (self.rate * (1.0 - done / census.units as f64).max(1e-4)) as f32;
+                let rate = (rate * (1.0 - done / census.units as f64).max(1e-4)) as f32;
                 let width = inputs.width;
                 let mut turned: Vec<_> = contexts.parts_mut().enumerate().collect();
                 turned.rotate_left(round);
@@ -192,14 +157,14 @@ impl Trainer<'_> {
                         let bucket = i * parts + j;
                         let path = [Purpose::Negatives as u64, first as u64, bucket as u64];
                         let Noise { table: noise, learns } = &noise[j];
-                        let (negatives, rng) = (self.negatives, random::stream(self.seed, &path));
+                        let rng = random::stream(self.seed, &path);
                         let block =
                             Block { inputs, contexts, width, noise, learns, negatives, rate, rng };
                         self.train_bucket(block, lists.iter().map(|lists| &lists[bucket][..]))
                     },
                 )?;
             }
-            if self.tied {
+            if tied {
                 tie(&mut inputs, &mut contexts);
             }
             stage.advance(units)?;
@@ -207,9 +172,9 @@ impl Trainer<'_> {
 
         drop((lists, spare));
         let [inputs, contexts] = [inputs, contexts].map(|table| table.into_vectors(dimension));
-        if !inputs.iter().chain(&contexts).all(|value| value.abs() < 1e6) {
+        if !inputs.iter().chain(&contexts).all(|value| value.abs() < LARGEST_VALUE) {
             let expected = "lower, because training diverged".into();
-            return Err(Error::Setting { name: "rate", expected, value: self.rate.to_string() });
+            return Err(Error::Setting { name: "rate", expected, value: rate.to_string() });
         }
         Ok(Vectors { inputs, contexts })
     }
@@ -248,4 +213,13 @@ fn tie(inputs: &mut Table, contexts: &mut Table) {
         input.iter_mut().zip(contexts.vector(token)).for_each(|(a, b)| *a = 0.5 * (*a + b));
     });
     contexts.update(|token, context| context.copy_from_slice(inputs.vector(token)));
+}
+
+impl Objective {
+    /// A rough cost on one core, which rises as the vectors outgrow the caches.
+    pub(crate) fn seconds_per_pair(&self, tokens: usize, dimension: usize) -> f64 {
+        let lines = dimension.div_ceil(Line::VALUES) as f64;
+        let misses = (tokens as f64 * lines / 1e6).min(1.0);
+        (8.0 + (self.negatives + 1) as f64 * (1.2 + 0.45 * lines)) * (1.0 + 0.6 * misses) * 1e-9
+    }
 }

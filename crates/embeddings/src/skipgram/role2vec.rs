@@ -1,0 +1,161 @@
+//! Role2Vec: skip-gram on walks whose nodes are replaced by structural labels.
+
+use nodelens_graph_core::{Cancelled, Graph, Monitor};
+use nodelens_motifs::Motif;
+use nodelens_numerics::random;
+use rayon::prelude::*;
+
+use super::{Session, SkipGram, TokenMap, Tokens, Windows};
+use crate::walks::GraphWalker;
+use crate::{About, Context, Embedder, Error, Family, Learned, Trained};
+
+choice! {
+    /// How Role2Vec labels a node.
+    pub enum RoleLabels {
+        /// By its binned counts of the nine graphlets of up to four nodes, as in the paper.
+        /// Nodes of one type share a vector.
+        Graphlets = "graphlets",
+        /// By its degree and two rounds of Weisfeiler-Lehman hashing, as in karateclub.
+        /// Each node learns to predict the labels around it.
+        WeisfeilerLehman = "wl",
+    }
+}
+
+settings! {
+    /// Role2Vec (Ahmed and others, 2018): nodes are close if walks meet the same kinds of node there.
+    pub struct Role2Vec {
+        /// What labels a node: its graphlet counts, or Weisfeiler-Lehman hashes of degrees (wl).
+        labels: RoleLabels = RoleLabels::Graphlets, try ["graphlets", "wl"];
+        /// Graphlet counts are binned by their logarithm to this base. A larger one gives fewer types.
+        base: f64 = 4.0, in 1.1..=1000, try ["2", "4", "8"];
+        /// The walks that start at each node. By default 10, or fewer where many nodes share a type.
+        walks: Option<usize> = None, in 1..=100_000;
+        /// The nodes in a walk, unless it meets a dead end.
+        length: usize = 80, in 2..=10_000;
+    }
+    include {
+        /// How to learn from the walks.
+        training: SkipGram = SkipGram { window: 2, ..SkipGram::default() };
+    }
+}
+
+impl Role2Vec {
+    fn fit(
+        &self,
+        graph: &Graph,
+        session: Session,
+        context: &mut Context,
+    ) -> Result<Trained, Error> {
+        let nodes = graph.node_count();
+        let tokens = match self.labels {
+            RoleLabels::Graphlets => {
+                Tokens::shared(self.types(&graph.unweighted().undirected(), context)?)
+            }
+            RoleLabels::WeisfeilerLehman => {
+                Tokens::labelled(nodes, weisfeiler_lehman(graph, &session.request.monitor)?)
+            }
+        };
+        let walks = self.walks.unwrap_or((200 * tokens.inputs.count / nodes).clamp(2, 10));
+        let walker = GraphWalker::new(graph, 1.0, 1.0);
+        let corpus =
+            Windows::new(&walker, &tokens, walks, self.length, &self.training, session.request)?;
+        session.embed(&corpus, &tokens, self.training.objective())
+    }
+
+    /// Groups the nodes by their binned graphlet counts.
+    fn types(&self, graph: &Graph, context: &mut Context) -> Result<TokenMap, Error> {
+        let monitor = &context.request.monitor;
+        // Bin 0 is for a count of 0. The nudge keeps exact powers from rounding down.
+        let bin = |count: u64| ((count as f64).log(self.base) + 1.0 + 1e-9) as u16;
+        if counting_work(graph) <= counting_budget(graph) {
+            let orbits = nodelens_motifs::orbits(graph, monitor)?;
+            return Ok(TokenMap::of_labels(
+                graph.nodes().map(|node| orbits.graphlets(node).map(bin)),
+            ));
+        }
+        let triangles = nodelens_motifs::count(graph, Motif::Triangle, monitor)?.per_node;
+        context.notice(
+            "types use edges, wedges and triangles only: 4-node graphlets would cost too much",
+        );
+        Ok(TokenMap::of_labels(graph.nodes().map(|node| {
+            let (degree, triangles) = (graph.degree(node) as u64, triangles[node as usize]);
+            let as_end: u64 =
+                graph.neighbors(node).iter().map(|&x| graph.degree(x) as u64 - 1).sum();
+            let as_middle = degree * degree.saturating_sub(1) / 2;
+            [degree, as_end + as_middle - 3 * triangles, triangles].map(bin)
+        })))
+    }
+}
+
+/// The steps that counting 4-node graphlets takes: each edge scans its smaller end's neighbours.
+fn counting_work(graph: &Graph) -> f64 {
+    // The stars around a hub this large overflow 64 bits.
+    if graph.max_degree() > 4_000_000 {
+        return f64::INFINITY;
+    }
+    graph.edges().map(|edge| graph.degree(edge.source).min(graph.degree(edge.target)) as f64).sum()
+}
+
+/// As much work as takes about the time of deepwalk, and some seconds in any case.
+fn counting_budget(graph: &Graph) -> f64 {
+    1e9 + 5e4 * graph.node_count() as f64
+}
+
+/// The degrees, and two refinements of them by the labels of each node's neighbours.
+fn weisfeiler_lehman(graph: &Graph, monitor: &Monitor) -> Result<Vec<TokenMap>, Cancelled> {
+    let mut rounds = vec![TokenMap::of_labels(graph.nodes().map(|node| graph.degree(node)))];
+    for round in 0..2 {
+        monitor.check()?;
+        let label = |node: u32| rounds[round].of_node[node as usize];
+        // A sum of hashes stands for the multiset of labels, without sorting.
+        let around = |node| {
+            let hashes =
+                graph.neighbors(node).iter().map(|&other| random::mix(label(other).into()));
+            (label(node), hashes.fold(0, u64::wrapping_add))
+        };
+        let refined: Vec<_> = graph.nodes().into_par_iter().map(around).collect();
+        rounds.push(TokenMap::of_labels(refined));
+    }
+    Ok(rounds)
+}
+
+impl Embedder for Role2Vec {
+    fn about(&self) -> About {
+        About {
+            name: "role2vec",
+            family: Family::Structural,
+            captures: "a node's type by graphlet counts, and the types around it",
+            ignores_weights: None,
+            uses_direction: true,
+            walks: true,
+            default_dimension: Some(128),
+            input_features: &["degree"],
+            has_model: true,
+        }
+    }
+
+    fn cost(&self, graph: &Graph, dimension: usize) -> f64 {
+        let nodes = graph.node_count();
+        let (counting, tokens) = match self.labels {
+            RoleLabels::Graphlets => {
+                (counting_work(graph).min(counting_budget(graph)), nodes.min(1000))
+            }
+            RoleLabels::WeisfeilerLehman => (0.0, nodes),
+        };
+        let walks = self.walks.unwrap_or((200 * tokens / nodes.max(1)).clamp(2, 10));
+        3e-9 * counting + self.training.cost(tokens, nodes * walks * self.length, dimension)
+    }
+
+    fn train(&self, graph: &Graph, context: &mut Context) -> Result<Trained, Error> {
+        self.fit(graph, Session::fresh(graph, context)?, context)
+    }
+
+    fn transfer(
+        &self,
+        learned: &Learned,
+        graph: &Graph,
+        context: &mut Context,
+    ) -> Result<Trained, Error> {
+        self.fit(graph, Session::resumed(learned, graph, context)?, context)
+    }
+}
