@@ -21,11 +21,14 @@
 mod settings;
 
 mod alias;
+mod distinct;
 mod embedder;
 mod error;
 mod method;
 mod model;
+mod roles;
 mod skipgram;
+mod spectra;
 mod vectors;
 mod walks;
 
@@ -35,8 +38,10 @@ pub use embedder::{
 pub use error::Error;
 pub use method::Method;
 pub use model::{Learned, Model};
+pub use roles::{FeatureScale, Refex, RefexModel, Rolx, RolxModel};
 pub use settings::{Field, Setting, Settings, Value};
 pub use skipgram::{
     DeepWalk, Line, LineOrder, Node2Vec, Role2Vec, RoleLabels, SkipGram, SkipGramModel, Struc2Vec,
 };
+pub use spectra::{GraphWave, Prone, Spectral};
 pub use walks::{WalkBatch, Walks};

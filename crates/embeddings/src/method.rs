@@ -14,10 +14,13 @@ fn catalog() -> Vec<Box<dyn Embedder>> {
         Box::new(crate::DeepWalk::default()),
         Box::new(crate::Node2Vec::default()),
         Box::new(crate::Line::default()),
-        // spectral, prone, refex, rolx
+        Box::new(crate::Spectral::default()),
+        Box::new(crate::Prone::default()),
+        Box::new(crate::Refex::default()),
+        Box::new(crate::Rolx::default()),
         Box::new(crate::Struc2Vec::default()),
         Box::new(crate::Role2Vec::default()),
-        // lsme, graphwave, xnetmf
+        Box::new(crate::GraphWave::default()),
     ]
 }
 

@@ -12,7 +12,10 @@ use crate::{Embedding, Error, Method, Request, embedder};
 pub enum Learned {
     /// The vectors of a skip-gram method.
     SkipGram(crate::SkipGramModel),
-    // refex, rolx
+    /// The features that refex chose.
+    Refex(crate::RefexModel),
+    /// The roles that rolx found.
+    Rolx(crate::RolxModel),
 }
 
 /// A method together with what it learned. It serialises to a versioned document.

@@ -136,6 +136,74 @@ fn eigen_by_lapack(matrix: ArrayView2<f64>) -> Result<Eigen, NoConvergence> {
     })
 }
 
+/// Makes the columns of a tall matrix independent enough for single precision, keeping their span.
+///
+/// Also returns the small upper triangular matrix whose product with it has orthonormal columns.
+/// This is Cholesky QR, shifted and repeated. Columns that depend on earlier ones turn into noise.
+pub fn conditioned(mut tall: Array2<f32>) -> Result<(Array2<f32>, Array2<f64>), NoConvergence> {
+    let mut passes = 0;
+    loop {
+        let gram = cross_product(tall.view(), tall.view()).mapv(f64::from);
+        let scales =
+            gram.diag().mapv(|square| if square > 1e-30 { square.sqrt().recip() } else { 0.0 });
+        let cosines = gram * &scales * scales.view().insert_axis(Axis(1));
+        let shifted =
+            |shift: f64| inverse_cholesky((shift * Array2::eye(scales.len()) + &cosines).view());
+        let inverse =
+            [1e-8, 1e-6, 1e-5, 1e-4, 1e-2].into_iter().find_map(shifted).ok_or(NoConvergence)?;
+        let is_safe = inverse.rows().into_iter().all(|row| row.dot(&row) < 100.0);
+        let whitening = (inverse * scales).reversed_axes();
+        passes += 1;
+        if is_safe || passes == 4 {
+            return Ok((tall, whitening));
+        }
+        tall = product(tall.view(), whitening.mapv(|entry| entry as f32).view());
+    }
+}
+
+/// The inverse of the lower Cholesky factor, if `matrix` is positive definite.
+fn inverse_cholesky(matrix: ArrayView2<f64>) -> Option<Array2<f64>> {
+    #[cfg(feature = "lapack")]
+    return inverse_cholesky_by_lapack(matrix);
+    #[cfg(not(feature = "lapack"))]
+    inverse_cholesky_by_faer(matrix)
+}
+
+#[cfg(any(test, not(feature = "lapack")))]
+fn inverse_cholesky_by_faer(matrix: ArrayView2<f64>) -> Option<Array2<f64>> {
+    use faer::dyn_stack::{MemBuffer, MemStack};
+    use faer::linalg::cholesky::llt::factor::{cholesky_in_place, cholesky_in_place_scratch};
+    use faer::linalg::triangular_inverse::invert_lower_triangular;
+
+    let n = matrix.nrows();
+    let mut factor = with_matrix(matrix, |matrix| matrix.to_owned());
+    let mut scratch =
+        MemBuffer::new(cholesky_in_place_scratch::<f64>(n, Par::Seq, Default::default()));
+    let stack = MemStack::new(&mut scratch);
+    cholesky_in_place(factor.as_mut(), Default::default(), Par::Seq, stack, Default::default())
+        .ok()?;
+    let mut inverse = faer::Mat::zeros(n, n);
+    invert_lower_triangular(inverse.as_mut(), factor.as_ref(), Par::Seq);
+    Some(Array2::from_shape_fn((n, n), |at| inverse[at]))
+}
+
+#[cfg(feature = "lapack")]
+fn inverse_cholesky_by_lapack(matrix: ArrayView2<f64>) -> Option<Array2<f64>> {
+    use ndarray_linalg::{Cholesky, Diag, SolveTriangular, UPLO};
+
+    let factor = matrix.cholesky(UPLO::Lower).ok()?;
+    factor.solve_triangular(UPLO::Lower, Diag::NonUnit, &Array2::eye(matrix.nrows())).ok()
+}
+
+/// Flips columns so that the entry of largest size in each is positive.
+pub fn fix_signs<T: Real>(matrix: &mut Array2<T>) {
+    let mut peaks = Array1::<T>::zeros(matrix.ncols());
+    for row in matrix.rows() {
+        peaks.zip_mut_with(&row, |peak, &x| *peak = if x.abs() > peak.abs() { x } else { *peak });
+    }
+    *matrix *= &peaks.mapv(T::signum);
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -166,6 +234,17 @@ mod tests {
         assert_close(&(&vectors * &values).dot(&vectors.t()), &matrix);
     }
 
+    #[test]
+    fn nearly_parallel_columns_become_orthonormal_with_the_same_span() {
+        let tall = (noise(500, 12) * 1e-4 + noise(500, 1)).mapv(|entry| entry as f32);
+        let (better, whitening) = conditioned(tall.clone()).unwrap();
+        let (basis, tall) = (better.mapv(f64::from).dot(&whitening), tall.mapv(f64::from));
+        assert!(
+            (basis.t().dot(&basis) - Array2::<f64>::eye(12)).iter().all(|gap| gap.abs() < 1e-4)
+        );
+        assert!((basis.dot(&basis.t().dot(&tall)) - tall).iter().all(|gap| gap.abs() < 1e-5));
+    }
+
     #[cfg(feature = "lapack")]
     #[test]
     fn both_backends_agree() {
@@ -174,5 +253,13 @@ mod tests {
         let theirs = eigen_by_lapack(matrix.view()).unwrap();
         assert!((&ours.values - &theirs.values).iter().all(|gap| gap.abs() < 1e-9));
         assert_close(&ours.vectors.t().dot(&theirs.vectors).mapv(f64::abs), &Array2::eye(60));
+
+        let gram = noise(90, 60).t().dot(&noise(90, 60));
+        let ours = inverse_cholesky_by_faer(gram.view()).unwrap();
+        assert_close(&ours, &inverse_cholesky_by_lapack(gram.view()).unwrap());
+        assert_eq!(
+            inverse_cholesky_by_faer(matrix.view()),
+            inverse_cholesky_by_lapack(matrix.view())
+        );
     }
 }

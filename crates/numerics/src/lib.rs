@@ -17,16 +17,20 @@
 //!
 //! | feature | adds |
 //! |---|---|
-//! | `algebra` (default) | matrix products and factorisations, on faer |
+//! | `algebra` (default) | matrix products and factorisations, on faer, and the sparse eigensolver |
 //! | `kmeans` (default) | k-means, on linfa-clustering |
 //! | `lapack` | runs the factorisations on ndarray-linalg and the system's OpenBLAS instead |
 
+pub mod chebyshev;
 pub mod parallel;
 pub mod random;
 pub mod simd;
+pub mod sparse;
 pub mod stats;
 
 #[cfg(feature = "algebra")]
 pub mod dense;
 #[cfg(feature = "kmeans")]
 pub mod kmeans;
+#[cfg(feature = "algebra")]
+pub mod subspace;

@@ -53,6 +53,12 @@ pub fn distinct(rng: &mut Stream, bound: usize, count: usize) -> Vec<usize> {
     chosen
 }
 
+/// A matrix of uniform numbers in `[-1, 1)`.
+pub fn matrix(seed: u64, rows: usize, columns: usize) -> ndarray::Array2<f32> {
+    let mut rng = stream(seed, &[]);
+    ndarray::Array2::from_shape_simple_fn((rows, columns), || 2.0 * unit(&mut rng) as f32 - 1.0)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

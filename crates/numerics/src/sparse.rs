@@ -1,0 +1,150 @@
+//! Products of a square sparse matrix with many vectors.
+//!
+//! The vectors go through in panels of [`LANES`]. A row of an `f32` panel is one cache line, so a
+//! panel stays in the cache on graphs where the whole dense matrix would not.
+
+use ndarray::parallel::prelude::*;
+use ndarray::{Array2, ArrayView2, Axis, NdFloat};
+use rayon::prelude::{IndexedParallelIterator, ParallelSliceMut};
+
+use crate::simd;
+
+/// The number of vectors in a panel.
+pub const LANES: usize = 16;
+/// Rows to a parallel task.
+const BLOCK_ROWS: usize = 512;
+/// Panels of more rows than this would push each other out of the cache, and so take turns.
+const CACHED_ROWS: usize = 1 << 15;
+
+/// One row of a panel.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[repr(C, align(64))]
+pub struct Lanes<T>(pub [T; LANES]);
+
+impl<T: NdFloat> Lanes<T> {
+    /// A row of zeros.
+    #[inline(always)]
+    pub fn zero() -> Self {
+        Self([T::zero(); LANES])
+    }
+
+    /// Adds `scale * other`.
+    #[inline(always)]
+    pub fn add_scaled(&mut self, scale: T, other: &Self) {
+        simd::add_scaled(&mut self.0, scale, &other.0);
+    }
+}
+
+/// A square matrix in compressed sparse rows, on a borrowed pattern.
+#[derive(Debug, Clone)]
+pub struct Sparse<'a, T> {
+    offsets: &'a [usize],
+    columns: &'a [u32],
+    values: Vec<T>,
+    /// Added to the diagonal, for which a graph's pattern has no place. It starts as zeros.
+    pub diagonal: Vec<T>,
+}
+
+impl<'a, T: NdFloat> Sparse<'a, T> {
+    /// Row `i` has the `columns` and `values` from `offsets[i]` up to `offsets[i + 1]`.
+    pub fn new(offsets: &'a [usize], columns: &'a [u32], values: Vec<T>) -> Self {
+        Self { offsets, columns, values, diagonal: vec![T::zero(); offsets.len() - 1] }
+    }
+
+    /// The number of rows, and of columns.
+    pub fn size(&self) -> usize {
+        self.offsets.len() - 1
+    }
+
+    /// The same matrix, dense.
+    pub fn to_dense(&self) -> Array2<T> {
+        let mut dense = Array2::from_diag(&ndarray::aview1(&self.diagonal));
+        for (row, ends) in self.offsets.windows(2).enumerate() {
+            (ends[0]..ends[1])
+                .for_each(|at| dense[(row, self.columns[at] as usize)] += self.values[at]);
+        }
+        dense
+    }
+
+    /// The product with `panel`.
+    pub fn times(&self, panel: &[Lanes<T>]) -> Vec<Lanes<T>> {
+        let mut product = vec![Lanes::zero(); panel.len()];
+        self.update(panel, &mut product, [T::one(), T::zero(), T::zero()]);
+        product
+    }
+
+    /// Replaces `out` by `a · self · panel + b · panel + c · out`.
+    pub fn update(&self, panel: &[Lanes<T>], out: &mut [Lanes<T>], [a, b, c]: [T; 3]) {
+        out.par_chunks_mut(BLOCK_ROWS).enumerate().for_each(|(block, out)| {
+            simd::vectorized(
+                #[inline(always)]
+                || {
+                    for (row, out) in (block * BLOCK_ROWS..).zip(out) {
+                        let (sum, own, old) = (self.row_times(row, panel).0, panel[row].0, out.0);
+                        let b = b + a * self.diagonal[row];
+                        for lane in 0..LANES {
+                            out.0[lane] = a * sum[lane] + b * own[lane] + c * old[lane];
+                        }
+                    }
+                },
+            )
+        });
+    }
+
+    #[inline(always)]
+    fn row_times(&self, row: usize, panel: &[Lanes<T>]) -> Lanes<T> {
+        let entries = self.offsets[row]..self.offsets[row + 1];
+        let mut sum = Lanes::zero();
+        for (&column, &value) in self.columns[entries.clone()].iter().zip(&self.values[entries]) {
+            sum.add_scaled(value, &panel[column as usize]);
+        }
+        sum
+    }
+}
+
+/// Cuts the columns of `matrix` into panels, the last one padded with zeros, and replaces each by
+/// what `map` makes of it and of its number.
+pub fn map_panels<T: NdFloat, E: Send>(
+    matrix: ArrayView2<T>,
+    map: impl Fn(usize, Vec<Lanes<T>>) -> Result<Vec<Lanes<T>>, E> + Sync,
+) -> Result<Array2<T>, E> {
+    let mut result = Array2::zeros(matrix.dim());
+    let together = if matrix.nrows() > CACHED_ROWS { usize::MAX } else { 1 };
+    let panels = result.axis_chunks_iter_mut(Axis(1), LANES).into_par_iter();
+    let panels = panels.zip(matrix.axis_chunks_iter(Axis(1), LANES)).enumerate();
+    panels.with_min_len(together).try_for_each(|(number, (mut to, from))| {
+        let pack = |row: ndarray::ArrayView1<T>| {
+            let mut lanes = Lanes::zero();
+            ndarray::aview_mut1(&mut lanes.0[..row.len()]).assign(&row);
+            lanes
+        };
+        let panel = map(number, from.outer_iter().into_par_iter().map(pack).collect())?;
+        to.outer_iter_mut().into_par_iter().zip(&panel).for_each(|(mut row, lanes)| {
+            row.assign(&ndarray::aview1(&lanes.0[..row.len()]));
+        });
+        Ok(())
+    })?;
+    Ok(result)
+}
+
+#[cfg(test)]
+proptest::proptest! {
+    #![proptest_config(proptest::test_runner::Config {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(0),
+        ..Default::default()
+    })]
+
+    #[test]
+    fn products_agree_with_dense_ones(
+        rows in proptest::collection::vec(proptest::collection::btree_map(0..9u32, -5..5i8, 0..9), 9),
+        width in 1..40usize,
+    ) {
+        let offsets: Vec<_> = (0..=9).map(|row| rows[..row].iter().map(|row| row.len()).sum()).collect();
+        let (columns, values): (Vec<u32>, _) =
+            rows.iter().flatten().map(|(&column, &value)| (column, f32::from(value))).unzip();
+        let matrix = Sparse { diagonal: vec![2.0; 9], ..Sparse::new(&offsets, &columns, values) };
+        let dense = Array2::from_shape_fn((9, width), |(row, at)| (row * at % 7) as f32);
+        let product = map_panels(dense.view(), |_, panel| Ok::<_, ()>(matrix.times(&panel)));
+        proptest::prop_assert_eq!(product.unwrap(), matrix.to_dense().dot(&dense));
+    }
+}
