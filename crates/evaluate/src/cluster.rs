@@ -1,21 +1,19 @@
 //! k-means on an embedding, judged by its silhouette and against known classes.
 
-use std::ops::Range;
-
-use ndarray::{Array2, ArrayView2, s};
-use nodelens_graph_core::{Cancelled, LabelValues, Labels, Monitor, NodeTable};
+use nodelens_graph_core::{LabelValues, Labels, Monitor, NodeTable};
 use nodelens_numerics::kmeans::{Clusters, KMeans};
-use nodelens_numerics::{dense, parallel, random, simd, stats};
+use nodelens_numerics::random;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::error::{check_labels, check_range, check_rows, check_setting};
 use crate::metrics::Agreement;
-use crate::scale::{centred, rows_of};
+use crate::scale::rows_of;
+pub use crate::silhouette::silhouette;
 
-/// Distances are computed in tiles of this many rows and columns, which fit the cache.
-const TILE: (usize, usize) = (128, 512);
+/// Every start runs this long, and only the tightest goes on.
+const TRIAL_ITERATIONS: usize = 6;
 
 /// Settings for clustering.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -23,7 +21,7 @@ const TILE: (usize, usize) = (128, 512);
 pub struct ClusterParams {
     /// The clusters. The default is the number of classes, or 2 without labels.
     pub clusters: Option<usize>,
-    /// The runs of k-means, of which the tightest is kept.
+    /// The starts of k-means, of which the tightest is kept.
     pub restarts: usize,
     /// The silhouette is exact up to this many nodes, and taken on a sample of them beyond.
     pub silhouette_nodes: usize,
@@ -89,11 +87,12 @@ impl ClusterParams {
         let stage = monitor.stage("k-means", self.restarts);
         let runs = (0..self.restarts).into_par_iter().map(|restart| {
             let seed = random::derive(self.seed, &[restart as u64]);
-            let found = KMeans { clusters, seed, ..KMeans::default() }.fit(points);
+            let found = KMeans { clusters, iterations: TRIAL_ITERATIONS, seed }.fit(points);
             stage.advance(1).map(|()| found)
         });
         let tighter = |a: Clusters, b: Clusters| Ok(if b.inertia < a.inertia { b } else { a });
         let best = runs.try_reduce_with(tighter).expect("there are restarts")?;
+        let best = KMeans { clusters, seed: self.seed, ..KMeans::default() }.resume(points, &best);
         drop(stage);
 
         let mut notices = Vec::new();
@@ -138,88 +137,4 @@ fn single_classes(labels: &Labels, nodes: usize) -> Result<Vec<u32>, Error> {
             Err(Error::Unsuitable { task: "a comparison with clusters", needs })
         }
     }
-}
-
-/// The exact mean Euclidean silhouette of `points`, in `O(n²d)` time and `O(nd)` memory.
-///
-/// A point that is alone in its cluster counts as 0, and so does every point of a single cluster.
-pub fn silhouette(
-    points: ArrayView2<f64>,
-    cluster_of: &[u32],
-    monitor: &Monitor,
-) -> Result<f64, Error> {
-    if points.nrows() != cluster_of.len() {
-        return Err(Error::RowCount { rows: points.nrows(), nodes: cluster_of.len() });
-    }
-    let mut order: Vec<u32> = (0..cluster_of.len() as u32).collect();
-    order.sort_by_key(|&point| cluster_of[point as usize]);
-    let mut clusters: Vec<Range<usize>> = Vec::new();
-    for members in order.chunk_by(|&a, &b| cluster_of[a as usize] == cluster_of[b as usize]) {
-        let start = clusters.last().map_or(0, |last| last.end);
-        clusters.push(start..start + members.len());
-    }
-    if clusters.len() < 2 {
-        return Ok(0.0);
-    }
-    let points = centred(rows_of(points.as_standard_layout().view(), &order));
-    let norms: Vec<f64> = points.rows().into_iter().map(|row| row.dot(&row)).collect();
-    let stage = monitor.stage("silhouette", order.len());
-    let tasks = parallel::chunks(order.len(), TILE.0).map(|rows| {
-        let sums = distance_sums(points.view(), &norms, rows.clone(), &clusters);
-        stage.advance(rows.len())?;
-        let widths = rows.zip(sums.chunks(clusters.len())).map(|(point, sums)| {
-            let (mut own, mut nearest) = (None, f64::INFINITY);
-            for (members, sum) in clusters.iter().zip(sums) {
-                if !members.contains(&point) {
-                    nearest = nearest.min(sum / members.len() as f64);
-                } else if members.len() > 1 {
-                    own = Some(sum / (members.len() - 1) as f64);
-                }
-            }
-            own.map_or(0.0, |own| (nearest - own) / nearest.max(own).max(f64::MIN_POSITIVE))
-        });
-        Ok(widths.collect())
-    });
-    Ok(stats::mean(&tasks.collect::<Result<Vec<Vec<f64>>, Cancelled>>()?.concat()))
-}
-
-/// For each of `rows`, its summed distance to the points of each cluster.
-fn distance_sums(
-    points: ArrayView2<f64>,
-    norms: &[f64],
-    rows: Range<usize>,
-    clusters: &[Range<usize>],
-) -> Vec<f64> {
-    let mut sums = vec![0.0; rows.len() * clusters.len()];
-    let mut tile = Array2::zeros((0, 0));
-    for start in (0..norms.len()).step_by(TILE.1) {
-        let end = norms.len().min(start + TILE.1);
-        if tile.ncols() != end - start {
-            tile = Array2::zeros((rows.len(), end - start));
-        }
-        let (ours, theirs) = (points.slice(s![rows.clone(), ..]), points.slice(s![start..end, ..]));
-        dense::product_into(tile.view_mut(), ours, theirs.t());
-        let met = clusters.partition_point(|c| c.end <= start)
-            ..clusters.partition_point(|c| c.start < end);
-        let products = tile.as_slice_mut().expect("rows are contiguous").chunks_mut(end - start);
-        for ((row, own), sums) in
-            products.zip(&norms[rows.clone()]).zip(sums.chunks_mut(clusters.len()))
-        {
-            simd::vectorized(
-                #[inline(always)]
-                || {
-                    for (cell, other) in row.iter_mut().zip(&norms[start..end]) {
-                        let square = own + other - 2.0 * *cell;
-                        // Equal points leave only rounding, which the root would magnify.
-                        *cell = if square > 1e-14 * own { square.sqrt() } else { 0.0 };
-                    }
-                },
-            );
-            for (members, sum) in clusters[met.clone()].iter().zip(&mut sums[met.clone()]) {
-                let part = members.start.max(start) - start..members.end.min(end) - start;
-                *sum += ndarray::aview1(&row[part]).sum();
-            }
-        }
-    }
-    sums
 }

@@ -42,6 +42,7 @@ pub mod probes;
 pub mod psi;
 pub mod ranking;
 mod scale;
+mod silhouette;
 mod splits;
 pub mod tasks;
 

@@ -6,11 +6,11 @@ use linfa::DatasetBase;
 use linfa::traits::{Fit, Predict};
 use linfa_clustering::KMeansInit;
 use linfa_nn::distance::Distance;
-use ndarray::{Array1, Array2, ArrayView, ArrayView2, Axis, Dimension};
+use ndarray::{Array1, Array2, ArrayView, ArrayView2, Axis, Dimension, Zip};
 use rayon::prelude::*;
 
 use crate::random::{self, Stream};
-use crate::simd;
+use crate::simd::{Arch, Simd, WithSimd};
 
 /// The most point-to-centre distances in one iteration. Past it, centres are fitted on a sample.
 const DISTANCES_PER_ITERATION: usize = 1 << 20;
@@ -21,7 +21,7 @@ const TOLERANCE: f32 = 0.01;
 /// Iterations on a sorted array are nearly free, so they have a cap of their own.
 const SORTED_ITERATIONS: usize = 300;
 
-/// Settings for one run of k-means. To restart, change `seed` and keep the least inertia.
+/// Settings for one run of k-means.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct KMeans {
     /// The clusters wanted. There are fewer if the points have fewer distinct values.
@@ -52,25 +52,39 @@ pub struct Clusters {
 impl KMeans {
     /// Clusters the rows of `points`, which must be finite. One column goes to [`of_values`].
     pub fn fit(&self, points: ArrayView2<f64>) -> Clusters {
+        self.run(points, None)
+    }
+
+    /// Iterates further from `start`, a partition of the same points.
+    pub fn resume(&self, points: ArrayView2<f64>, start: &Clusters) -> Clusters {
+        self.run(points, Some(start))
+    }
+
+    fn run(&self, points: ArrayView2<f64>, start: Option<&Clusters>) -> Clusters {
         if points.ncols() == 1 {
             return of_values(&points.column(0).to_vec(), self.clusters);
         }
         if points.is_empty() {
             return Clusters::of(points, &vec![0; points.nrows()]);
         }
-        let all = with_unit_spread(points);
+        let narrow = to_unit_spread(points);
+        let all = narrow(points);
         let clusters = self.clusters.clamp(1, all.nrows());
         let mut rng = random::stream(self.seed, &[]);
         let size = (DISTANCES_PER_ITERATION / clusters).max(POINTS_PER_CLUSTER * clusters);
         let sample = all.select(Axis(0), &random::distinct(&mut rng, all.nrows(), size));
-        let seeds = spread_seeds(&sample, clusters, &mut rng);
-        let model = linfa_clustering::KMeans::params_with(seeds.nrows(), rng, Euclidean)
-            .init_method(KMeansInit::Precomputed(seeds))
-            .n_runs(1)
-            .max_n_iterations(self.iterations.max(1) as u64)
-            .tolerance(TOLERANCE)
-            .fit(&DatasetBase::from(sample))
-            .expect("the settings are positive and the points finite");
+        let seeds = match start {
+            Some(start) => narrow(start.centres.view()),
+            None => spread_seeds(&sample, clusters, &mut rng),
+        };
+        let model =
+            linfa_clustering::KMeans::params_with(seeds.nrows(), rng, Euclidean(Arch::new()))
+                .init_method(KMeansInit::Precomputed(seeds))
+                .n_runs(1)
+                .max_n_iterations(self.iterations.max(1) as u64)
+                .tolerance(TOLERANCE)
+                .fit(&DatasetBase::from(sample))
+                .expect("the settings are positive and the points finite");
         let labels: Array1<usize> = model.predict(&all);
         Clusters::of(points, &labels.to_vec())
     }
@@ -90,6 +104,8 @@ impl Clusters {
         for (point, &label) in points.rows().into_iter().zip(labels) {
             centres.row_mut(numbers[label] as usize).scaled_add(1.0 / sizes[label] as f64, &point);
         }
+        // Rounding can carry the mean of the largest numbers past them.
+        centres.mapv_inplace(|mean: f64| mean.clamp(f64::MIN, f64::MAX));
         let squares = points.rows().into_iter().zip(&of_point).map(|(point, &cluster)| {
             let centre = centres.row(cluster as usize);
             point.iter().zip(centre).map(|(a, b)| (a - b) * (a - b)).sum::<f64>()
@@ -98,29 +114,33 @@ impl Clusters {
     }
 }
 
-/// Centres the points and scales them alike, so that `f32` and one tolerance suit any input.
-fn with_unit_spread(points: ArrayView2<f64>) -> Array2<f32> {
-    let largest = points.fold(f64::MIN_POSITIVE, |largest, value| value.abs().max(largest));
-    let mut centred = points.as_standard_layout().mapv(|value| value / largest);
-    centred -= &centred.mean_axis(Axis(0)).expect("there are points");
-    let spread = (centred.fold(0.0, |sum, value| sum + value * value) / points.len() as f64).sqrt();
-    centred.mapv(|value| (value / spread.max(f64::MIN_POSITIVE)) as f32)
+/// The map that centres `points` and scales them alike, so that `f32` and one tolerance suit any.
+fn to_unit_spread(points: ArrayView2<f64>) -> impl Fn(ArrayView2<f64>) -> Array2<f32> + use<> {
+    let per_largest = points.fold(1e-300, |largest, value| value.abs().max(largest)).recip();
+    let mut mean = Array1::zeros(points.ncols());
+    let share = per_largest / points.nrows() as f64;
+    points.rows().into_iter().for_each(|row| mean.scaled_add(share, &row));
+    let square = |sum, value: &f64, mean: &f64| sum + (value * per_largest - mean).powi(2);
+    let squares: f64 = Zip::from(points).and_broadcast(&mean).fold(0.0, square);
+    let per_spread = (squares / points.len() as f64).sqrt().max(f64::EPSILON).recip();
+    move |rows| {
+        let mut narrow = Array2::zeros(rows.dim());
+        Zip::from(&mut narrow).and(rows).and_broadcast(&mean).for_each(|narrow, value, mean| {
+            *narrow = ((value * per_largest - mean) * per_spread) as f32;
+        });
+        narrow
+    }
 }
 
 /// Greedy k-means++: each seed is the best of a few draws by squared distance to those so far.
 fn spread_seeds(points: &Array2<f32>, clusters: usize, rng: &mut Stream) -> Array2<f32> {
     let rows: Vec<&[f32]> =
         points.as_slice().expect("rows are contiguous").chunks(points.ncols()).collect();
+    let arch = Arch::new();
     let with_seed = |seed: usize, nearest: &[f32]| {
-        let mut nearest = nearest.to_vec();
-        simd::vectorized(
-            #[inline(always)]
-            || {
-                for (gap, row) in nearest.iter_mut().zip(&rows) {
-                    *gap = gap.min(simd::squared_distance(row, rows[seed]));
-                }
-            },
-        );
+        let distance = |row| arch.dispatch(SquaredDistance(row, rows[seed]));
+        let nearest: Vec<f32> =
+            nearest.iter().zip(&rows).map(|(gap, row)| gap.min(distance(row))).collect();
         (nearest.iter().map(|&gap| f64::from(gap)).sum::<f64>(), seed, nearest)
     };
     let first = random::below(rng, rows.len());
@@ -146,7 +166,7 @@ fn spread_seeds(points: &Array2<f32>, clusters: usize, rng: &mut Stream) -> Arra
 
 /// The distance for linfa, whose own is not vectorised.
 #[derive(Debug, Clone)]
-struct Euclidean;
+struct Euclidean(Arch);
 
 impl Distance<f32> for Euclidean {
     fn distance<D: Dimension>(&self, a: ArrayView<f32, D>, b: ArrayView<f32, D>) -> f32 {
@@ -156,10 +176,28 @@ impl Distance<f32> for Euclidean {
     #[inline(always)]
     fn rdistance<D: Dimension>(&self, a: ArrayView<f32, D>, b: ArrayView<f32, D>) -> f32 {
         let (a, b) = a.to_slice().zip(b.to_slice()).expect("points and centres are contiguous");
-        simd::vectorized(
-            #[inline(always)]
-            || simd::squared_distance(a, b),
-        )
+        self.0.dispatch(SquaredDistance(a, b))
+    }
+}
+
+struct SquaredDistance<'a>(&'a [f32], &'a [f32]);
+
+impl WithSimd for SquaredDistance<'_> {
+    type Output = f32;
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, s: S) -> f32 {
+        let ((a, a_rest), (b, b_rest)) = (S::as_simd_f32s(self.0), S::as_simd_f32s(self.1));
+        let mut sum = s.splat_f32s(0.0);
+        if !a_rest.is_empty() {
+            let gap = s.sub_f32s(s.partial_load_f32s(a_rest), s.partial_load_f32s(b_rest));
+            sum = s.mul_f32s(gap, gap);
+        }
+        for (&a, &b) in a.iter().zip(b) {
+            let gap = s.sub_f32s(a, b);
+            sum = s.mul_add_e_f32s(gap, gap, sum);
+        }
+        s.reduce_sum_f32s(sum)
     }
 }
 
@@ -241,6 +279,7 @@ mod tests {
         assert!((6..600).all(|row| found.of_point[row] == found.of_point[row % 6]));
         // A uniform number has variance 1/12.
         assert!((found.inertia / 3600.0 - 1.0 / 12.0).abs() < 0.005);
+        assert_eq!(settings.resume(points.view(), &found), found);
         assert!(found == fit(2) && found == fit(7));
     }
 

@@ -2,7 +2,7 @@
 
 use ndarray::{Array1, Array2, ArrayView2, Axis};
 use nodelens_graph_core::Monitor;
-use nodelens_numerics::{dense, random, simd};
+use nodelens_numerics::{dense, random, simd, stats};
 use rayon::prelude::*;
 
 use crate::Error;
@@ -11,7 +11,7 @@ use crate::Error;
 pub(super) const PER_COMMUNITY: usize = 4;
 /// A group's main axis is found on at most this many of its members, in this many steps.
 const AXIS_SAMPLE: usize = 1024;
-const AXIS_STEPS: usize = 16;
+const AXIS_STEPS: usize = 32;
 
 /// Weighted sums over points.
 #[derive(Debug, Clone)]
@@ -128,8 +128,11 @@ impl Cloud<'_> {
     /// Cuts a group across its main axis, where bisection finds the two scatters most alike.
     fn halves(&self, whole: &Group) -> Result<Option<[Group; 2]>, Error> {
         let axis = self.main_axis(whole)?;
-        let mut order: Vec<(f64, u32)> =
-            whole.members.iter().map(|&v| (simd::dot(self.point(v), &axis), v)).collect();
+        let middle = whole.centre.dot(&ndarray::aview1(&axis));
+        let place = |node| {
+            self.weights[node as usize].sqrt() * (simd::dot(self.point(node), &axis) - middle)
+        };
+        let mut order: Vec<_> = whole.members.iter().map(|&node| (place(node), node)).collect();
         order.sort_by(|a, b| a.0.total_cmp(&b.0));
         let (along, nodes): (Vec<f64>, Vec<u32>) = order.into_iter().unzip();
         let last = nodes.len() - 1;
@@ -139,7 +142,7 @@ impl Cloud<'_> {
         let (mut low, mut high) = (self.moments(&nodes[..1]), self.moments(&nodes[last..]));
         let mut open = 1..last;
         while !open.is_empty() {
-            let median = nodelens_numerics::stats::quantile(&along[open.clone()], 0.5);
+            let median = stats::quantile(&along[open.clone()], 0.5);
             let middle = open.start + along[open.clone()].partition_point(|&z| z < median);
             let lower = low.with(&self.moments(&nodes[open.start..middle]));
             let higher = high.with(&self.moments(&nodes[middle..open.end]));
