@@ -1,7 +1,7 @@
 //! The trait that every method implements, and what all methods have in common.
 
 use ndarray::Array2;
-use nodelens_graph_core::{Graph, Monitor, NodeTable};
+use nodelens_graph_core::{Graph, Monitor, NodeTable, limits};
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Learned, Settings};
@@ -193,6 +193,13 @@ pub(crate) fn run(
             value: "0".into(),
         });
     }
+    if let Some(dimension) = request.dimension {
+        limits::check_dimension(dimension)?;
+        // Training holds a few tables of this size at once.
+        let bytes = 16.0 * graph.node_count() as f64 * dimension as f64;
+        limits::check_memory(format_args!("an embedding of {dimension} dimensions"), bytes)?;
+    }
+    request.monitor.check()?;
     if request.keep_model && !about.has_model {
         return Err(Error::NoModel(about.name));
     }

@@ -30,6 +30,8 @@ pub enum Error {
     #[error("{0}")]
     Refused(String),
     #[error(transparent)]
+    Limit(#[from] nodelens_graph_core::limits::LimitError),
+    #[error(transparent)]
     Graph(#[from] nodelens_graph_core::Error),
     #[error(transparent)]
     Motifs(#[from] nodelens_motifs::Error),

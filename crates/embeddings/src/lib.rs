@@ -3,7 +3,7 @@
 //! Every method is a struct of settings that implements [`Embedder`]. [`Method`] names one as text,
 //! for command lines and plans, and `mo-NAME` runs it on the graph as OFFER refines it.
 //!
-//! ```ignore
+//! ```
 //! use nodelens_embeddings::{DeepWalk, Embedder, Method, Request};
 //! use nodelens_graph_core::generators::karate_club;
 //!
@@ -26,6 +26,7 @@ mod embedder;
 mod error;
 mod method;
 mod model;
+mod refined;
 mod roles;
 mod skipgram;
 mod spectra;
@@ -38,6 +39,7 @@ pub use embedder::{
 pub use error::Error;
 pub use method::Method;
 pub use model::{Learned, Model};
+pub use refined::{Offer, Refined};
 pub use roles::{FeatureScale, Refex, RefexModel, Rolx, RolxModel};
 pub use settings::{Field, Setting, Settings, Value};
 pub use skipgram::{

@@ -6,7 +6,10 @@ use std::str::FromStr;
 use nodelens_graph_core::Graph;
 use serde::{Deserialize, Serialize};
 
-use crate::{About, Embedder, Embedding, Error, Request, Setting};
+use crate::{About, Embedder, Embedding, Error, Offer, Refined, Request, Setting};
+
+/// What the names of Mo- variants start with.
+const REFINED: &str = "mo-";
 
 /// Every base method, with default settings.
 fn catalog() -> Vec<Box<dyn Embedder>> {
@@ -46,11 +49,33 @@ impl Method {
     /// The method called `name`, with default settings.
     pub fn named(name: &str) -> Result<Self, Error> {
         let all = Self::all();
+        let (prefix, rest) = name.split_at_checked(REFINED.len()).unwrap_or_default();
+        if prefix.eq_ignore_ascii_case(REFINED)
+            && let Some(base) = all.iter().find(|method| method.name.eq_ignore_ascii_case(rest))
+        {
+            return base.clone().refined();
+        }
         if let Some(method) = all.iter().find(|method| method.name.eq_ignore_ascii_case(name)) {
             return Ok(method.clone());
         }
         let known = all.iter().map(Self::name).collect::<Vec<_>>().join(", ");
         Err(Error::UnknownMethod { name: name.to_owned(), known })
+    }
+
+    /// Its Mo- variant, with the same settings. A Mo- variant stays as it is.
+    pub fn refined(self) -> Result<Self, Error> {
+        if self.name.starts_with(REFINED) {
+            return Ok(self);
+        }
+        let embedder = Box::new(Refined::new(Offer::default(), self.embedder)?);
+        Ok(Self { name: format!("{REFINED}{}", self.name), embedder })
+    }
+
+    /// The method that this is the Mo- variant of, with the same settings.
+    pub fn base(&self) -> Option<Self> {
+        let base = Self::named(self.name.strip_prefix(REFINED)?).ok()?;
+        let mut shared = self.settings().into_iter().take(base.settings().len());
+        shared.try_fold(base, |base, set| base.with(set.name, &set.value)).ok()
     }
 
     /// Its name, without settings.

@@ -10,6 +10,13 @@ use crate::{Embedding, Error, Method, Request, embedder};
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Learned {
+    /// What the base method of a Mo- variant learned.
+    Refined {
+        /// The motif that refined the graph.
+        motif: nodelens_motifs::Motif,
+        /// The base method's state.
+        base: Box<Learned>,
+    },
     /// The vectors of a skip-gram method.
     SkipGram(crate::SkipGramModel),
     /// The features that refex chose.

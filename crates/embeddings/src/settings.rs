@@ -184,6 +184,11 @@ pub trait Settings {
     /// Borrows every setting.
     fn fields(&mut self) -> Vec<Field<'_>>;
 
+    /// Rejects values that are in range, but do not go with the rest.
+    fn check_together(&self) -> Result<(), Error> {
+        Ok(())
+    }
+
     /// Describes every setting.
     fn describe(&mut self) -> Vec<Setting> {
         let describe = |field: Field| Setting {
@@ -200,7 +205,8 @@ pub trait Settings {
     fn set(&mut self, name: &str, value: &str) -> Result<(), Error> {
         let mut fields = self.fields();
         if let Some(field) = fields.iter_mut().find(|field| field.name.eq_ignore_ascii_case(name)) {
-            return field.assign(value);
+            field.assign(value)?;
+            return self.check_together();
         }
         let names: Vec<_> = fields.iter().map(|field| field.name).collect();
         let known = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
@@ -209,7 +215,8 @@ pub trait Settings {
 
     /// Rejects values outside their declared ranges.
     fn validate(&mut self) -> Result<(), Error> {
-        self.fields().iter_mut().try_for_each(|field| field.assign(&field.value.shown()))
+        self.fields().iter_mut().try_for_each(|field| field.assign(&field.value.shown()))?;
+        self.check_together()
     }
 }
 

@@ -24,8 +24,8 @@ settings! {
     /// node2vec (Grover and Leskovec, 2016): DeepWalk with walks that stay close or venture out.
     pub struct Node2Vec {}
     include {
-        /// How to walk.
-        walks: Walks = Walks::default();
+        /// How to walk. The default bias keeps walks local, since p = q = 1 is [`DeepWalk`].
+        walks: Walks = Walks { p: 0.5, q: 2.0, ..Walks::default() };
         /// How to learn from the walks.
         training: SkipGram = SkipGram::default();
     }
