@@ -10,7 +10,7 @@ use crate::error::check_setting;
 use crate::non_edges::non_edges;
 
 /// Held-out edges, and pairs of nodes that are not edges.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct HeldOut {
     /// The edges.
     pub edges: Vec<[u32; 2]>,
@@ -20,7 +20,7 @@ pub struct HeldOut {
 
 /// A graph to train on, and what was held out of it. It is plain data: write it to files to
 /// embed the training graph elsewhere, and fill it in again to score the result.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct LinkSplit {
     /// All nodes, and the edges that an embedding may see.
     pub train: Graph,

@@ -1,0 +1,236 @@
+//! A graph with everything that comes with it, and the files that it is read from.
+
+use std::path::{Path, PathBuf};
+
+use nodelens_evaluate::links::{HeldOut, LinkSplit};
+use nodelens_graph_core::{Built, Graph, LabelValues, Labels, Merges, NodeTable};
+use nodelens_graph_io::{self as io, GraphOptions, LabelKind, LabelOptions, TableOptions};
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+
+/// The files of an exported link split: the training graph, then the edges and non-edges for
+/// validation and for testing.
+pub const SPLIT_FILES: [&str; 5] = [
+    "train.csv",
+    "validation-edges.csv",
+    "validation-non-edges.csv",
+    "test-edges.csv",
+    "test-non-edges.csv",
+];
+
+/// The input of a comparison. Tables have the graph's rows in the graph's order, or some of them.
+#[derive(Debug, Clone)]
+pub struct Dataset {
+    /// What the graph is called in results.
+    pub name: String,
+    /// The graph.
+    pub graph: Graph,
+    /// A line or two on what was read.
+    pub summary: String,
+    /// What a user should know about the input.
+    pub notices: Vec<String>,
+    /// The words that name this graph on a command line.
+    pub arguments: String,
+    /// What to predict.
+    pub labels: Option<Labels>,
+    /// Embeddings made elsewhere, with their names.
+    pub embeddings: Vec<(String, NodeTable)>,
+    /// Features to score against, beside the computed ones.
+    pub feature_table: Option<NodeTable>,
+    /// The pairs that ψ is taken on, in place of sampled ones.
+    pub pairs: Option<Vec<[u32; 2]>>,
+    /// The community of every node, for CGE, in place of detected ones.
+    pub communities: Option<Labels>,
+    /// The time of each edge, by which link prediction then splits.
+    pub times: Option<Vec<f64>>,
+    /// The link split that `embeddings` were trained on.
+    pub split: Option<LinkSplit>,
+}
+
+impl Dataset {
+    /// A graph alone.
+    pub fn new(name: impl Into<String>, graph: Graph) -> Self {
+        Self {
+            name: name.into(),
+            summary: io::summarize(&Built { graph: graph.clone(), merges: Merges::default() }),
+            graph,
+            notices: Vec::new(),
+            arguments: "GRAPH".into(),
+            labels: None,
+            embeddings: Vec::new(),
+            feature_table: None,
+            pairs: None,
+            communities: None,
+            times: None,
+            split: None,
+        }
+    }
+
+    /// Whether there are labels, and they are classes.
+    pub fn has_classes(&self) -> bool {
+        matches!(self.labels, Some(Labels { values: LabelValues::Classes(_), .. }))
+    }
+}
+
+/// Where a [`Dataset`] is read from.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct GraphFiles {
+    /// The graph.
+    pub path: PathBuf,
+    /// Its name in results. The default is the file's.
+    pub name: Option<String>,
+    /// How to read it.
+    pub options: GraphOptions,
+    /// See [`Dataset::labels`].
+    pub labels: Option<LabelFile>,
+    /// See [`Dataset::embeddings`].
+    pub embeddings: Vec<PathBuf>,
+    /// See [`Dataset::feature_table`].
+    pub feature_table: Option<PathBuf>,
+    /// How to read the embeddings and the feature table.
+    pub table_options: TableOptions,
+    /// See [`Dataset::pairs`].
+    pub pairs: Option<PathBuf>,
+    /// See [`Dataset::communities`].
+    pub communities: Option<LabelFile>,
+    /// A folder that holds the [`SPLIT_FILES`].
+    pub split: Option<PathBuf>,
+}
+
+/// A file of labels.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct LabelFile {
+    /// The file.
+    pub path: PathBuf,
+    /// How to read it.
+    #[serde(default)]
+    pub options: LabelOptions,
+}
+
+impl GraphFiles {
+    pub(crate) fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        let labels = self.labels.iter_mut().chain(&mut self.communities).map(|file| &mut file.path);
+        let optional = [&mut self.feature_table, &mut self.pairs, &mut self.split];
+        [&mut self.path]
+            .into_iter()
+            .chain(labels)
+            .chain(&mut self.embeddings)
+            .chain(optional.into_iter().flatten())
+    }
+
+    /// Every file that [`load`](Self::load) reads.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        let split = self.split.iter().flat_map(|folder| SPLIT_FILES.map(|file| folder.join(file)));
+        let mut files = Self { split: None, ..self.clone() };
+        files.paths_mut().map(std::mem::take).chain(split).collect()
+    }
+
+    /// Reads all the files.
+    pub fn load(&self) -> Result<Dataset, Error> {
+        if self.path.as_os_str().is_empty() {
+            return Err(Error::Plan(r#"each graph of a plan needs a "path""#.into()));
+        }
+        let io::LoadedGraph { graph, summary, mut notices, times, .. } =
+            io::read_graph(&self.path, &self.options)?;
+        let ids = graph.ids();
+        let mut note = |path: &Path, new: Vec<String>| {
+            notices.extend(new.into_iter().map(|notice| format!("{}: {notice}", path.display())));
+        };
+
+        let mut read_labels = |path: &Path, options: &LabelOptions| {
+            let loaded = io::read_labels(path, ids, options)?;
+            note(path, loaded.notices);
+            Ok::<_, Error>(loaded.labels)
+        };
+        let labels =
+            self.labels.as_ref().map(|file| read_labels(&file.path, &file.options)).transpose()?;
+        let communities = self.communities.as_ref().map(|file| {
+            read_labels(
+                &file.path,
+                &LabelOptions { kind: LabelKind::Classes, ..file.options.clone() },
+            )
+        });
+        let communities = communities.transpose()?;
+
+        let mut read_table = |path: &Path| {
+            let loaded = io::read_table(path, ids, &self.table_options)?;
+            note(path, loaded.notices);
+            Ok::<_, Error>(loaded.table)
+        };
+        let feature_table = self.feature_table.as_deref().map(&mut read_table).transpose()?;
+        let embeddings = self.embeddings.iter().map(|path| {
+            // Files of one name in several folders are told apart by their paths.
+            let is_unique =
+                self.embeddings.iter().filter(|other| stem(other) == stem(path)).count() == 1;
+            Ok((if is_unique { stem(path) } else { path.display().to_string() }, read_table(path)?))
+        });
+
+        Ok(Dataset {
+            name: self.name.clone().unwrap_or_else(|| stem(&self.path)),
+            embeddings: embeddings.collect::<Result<_, Error>>()?,
+            pairs: self.pairs.as_ref().map(|path| io::read_pairs(path, ids)).transpose()?,
+            split: self.split.as_deref().map(|folder| read_split(folder, &graph)).transpose()?,
+            arguments: self.arguments()?,
+            graph,
+            summary,
+            notices,
+            labels,
+            feature_table,
+            communities,
+            times,
+        })
+    }
+
+    /// The graph's path and the flags that read it the same way again.
+    fn arguments(&self) -> Result<String, Error> {
+        let defaults = serde_json::to_value(GraphOptions::default())?;
+        let options = serde_json::to_value(&self.options)?;
+        let mut words = vec![self.path.display().to_string()];
+        for (flag, value) in options.as_object().into_iter().flatten() {
+            if *value != defaults[flag] {
+                words.push(format!("--{flag}"));
+                words.extend(match value {
+                    serde_json::Value::Bool(_) => None,
+                    serde_json::Value::String(text) => Some(text.clone()),
+                    other => Some(other.to_string()),
+                });
+            }
+        }
+        Ok(words.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" "))
+    }
+}
+
+/// A file's name without its extension, or without both of `.csv.gz`.
+fn stem(path: &Path) -> String {
+    let is_packed = path.extension().is_some_and(|last| last.eq_ignore_ascii_case("gz"));
+    let path = if is_packed { path.with_extension("") } else { path.to_owned() };
+    // KONECT puts the name last, as in `out.ego-facebook`.
+    let name = path.file_stem().filter(|&stem| stem != "out").or(path.file_name());
+    name.unwrap_or_default().to_string_lossy().into_owned()
+}
+
+fn shell_word(word: &str) -> String {
+    let is_plain = word.chars().all(|c| c.is_alphanumeric() || "-_./:=,+@".contains(c));
+    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}
+
+fn read_split(folder: &Path, graph: &Graph) -> Result<LinkSplit, Error> {
+    let [train, held_out @ ..] = SPLIT_FILES.map(|file| folder.join(file));
+    let options = GraphOptions { directed: graph.is_directed(), ..GraphOptions::default() };
+    let train = io::read_graph(train, &options)?.graph;
+    if train.ids() != graph.ids()
+        || !train.edges().all(|edge| graph.has_edge(edge.source, edge.target))
+    {
+        return Err(Error::at(folder)("this split was made from another graph"));
+    }
+    let read = |files: &[PathBuf]| {
+        let [edges, non_edges] = [0, 1].map(|at| io::read_pairs(&files[at], graph.ids()));
+        Ok::<_, Error>(HeldOut { edges: edges?, non_edges: non_edges? })
+    };
+    // A split without validation pairs has no files for them.
+    let validation = if held_out[0].exists() { read(&held_out[..2])? } else { HeldOut::default() };
+    Ok(LinkSplit { train, validation, test: read(&held_out[2..])?, notices: Vec::new() })
+}
