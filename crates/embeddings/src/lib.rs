@@ -28,6 +28,7 @@ mod method;
 mod model;
 mod refined;
 mod roles;
+mod signatures;
 mod skipgram;
 mod spectra;
 mod vectors;
@@ -42,6 +43,7 @@ pub use model::{Learned, Model};
 pub use refined::{Offer, Refined};
 pub use roles::{FeatureScale, Refex, RefexModel, Rolx, RolxModel};
 pub use settings::{Field, Setting, Settings, Value};
+pub use signatures::{Encoder, Lsme, RingBudget, XNetMf};
 pub use skipgram::{
     DeepWalk, Line, LineOrder, Node2Vec, Role2Vec, RoleLabels, SkipGram, SkipGramModel, Struc2Vec,
 };

@@ -23,7 +23,9 @@ fn catalog() -> Vec<Box<dyn Embedder>> {
         Box::new(crate::Rolx::default()),
         Box::new(crate::Struc2Vec::default()),
         Box::new(crate::Role2Vec::default()),
+        Box::new(crate::Lsme::default()),
         Box::new(crate::GraphWave::default()),
+        Box::new(crate::XNetMf::default()),
     ]
 }
 

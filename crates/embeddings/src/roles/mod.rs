@@ -8,5 +8,6 @@ mod rolx;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use features::closing_edges;
 pub use refex::{FeatureScale, Refex, RefexModel};
 pub use rolx::{Rolx, RolxModel};

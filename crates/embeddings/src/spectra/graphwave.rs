@@ -16,9 +16,8 @@ const SURVIVING: [f64; 2] = [0.95, 0.80];
 settings! {
     /// GraphWave: how heat spreads from a node, summarised without regard to where it goes.
     pub struct GraphWave {
-        /// How long heat spreads at the larger of the two scales. Auto is 0.16 times the root of
-        /// the number of nodes.
-        scale: Option<f64> = None, in 0.01..=1000, try ["auto", "1", "4"];
+        /// How long heat spreads at the larger of the two scales: about so many hops.
+        scale: f64 = 3.0, in 0.01..=1000, try ["1", "3", "10"];
         /// The largest point at which the characteristic function is sampled.
         span: f64 = 100.0, in 0.1..=100_000, try ["20", "100", "500"];
         /// Graphs that would take more seconds of one core than this, by estimate, are refused.
@@ -28,10 +27,9 @@ settings! {
 
 impl GraphWave {
     /// The heat kernel `exp(−s·L)` at both scales, as series in the normalised adjacency.
-    fn kernels(&self, graph: &Graph) -> [Vec<f64>; 2] {
-        let authors = -SURVIVING[1].ln() * (graph.node_count() as f64 / 2.0).sqrt();
+    fn kernels(&self) -> [Vec<f64>; 2] {
         SURVIVING.map(|share| {
-            let scale = self.scale.unwrap_or(authors) * share.ln() / SURVIVING[1].ln();
+            let scale = self.scale * share.ln() / SURVIVING[1].ln();
             chebyshev::coefficients(|x| (scale * (x - 1.0)).exp(), 1e-7)
         })
     }
@@ -100,7 +98,7 @@ impl Embedder for GraphWave {
     }
 
     fn cost(&self, graph: &Graph, dimension: usize) -> f64 {
-        let (nodes, [_, longer]) = (graph.node_count(), self.kernels(graph));
+        let (nodes, [_, longer]) = (graph.node_count(), self.kernels());
         let sampling = (nodes as f64).powi(2) * (dimension as f64 + 30.0) * 7e-11;
         longer.len() as f64 * product_seconds(graph, 2 * nodes) + sampling
     }
@@ -118,7 +116,7 @@ impl Embedder for GraphWave {
             )));
         }
 
-        let (matrix, kernels) = (Weights::of(graph).normalized(|entry| entry), self.kernels(graph));
+        let (matrix, kernels) = (Weights::of(graph).normalized(|entry| entry), self.kernels());
         let points = dimension.div_ceil(4);
         let (step, monitor) = (self.span / points as f64, &context.request.monitor);
         let stage = monitor.stage("spreading heat", nodes);

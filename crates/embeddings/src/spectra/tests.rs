@@ -105,8 +105,7 @@ fn prone_agrees_with_its_definition_in_dense_matrices() {
 fn graphwave_agrees_with_the_exact_heat_kernel() {
     let graph = weighted(generators::karate_club());
     let (_, Eigen { values, vectors }) = normalized_spectrum(&adjacency(&graph));
-    let ours =
-        embed(&GraphWave { scale: Some(3.0), span: 60.0, ..GraphWave::default() }, &graph, 11);
+    let ours = embed(&GraphWave { span: 60.0, ..GraphWave::default() }, &graph, 11);
     for ((node, column), value) in ours.indexed_iter() {
         let scale = [3.0 * 0.95f64.ln() / 0.8f64.ln(), 3.0][column / 2 % 2];
         let heat = (&vectors * &((&values - 1.0) * scale).exp()).dot(&vectors.row(node));
