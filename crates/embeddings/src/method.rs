@@ -103,15 +103,14 @@ impl Method {
 
     /// The method with one setting changed.
     pub fn with(mut self, key: &str, value: &str) -> Result<Self, Error> {
-        self.embedder.set(key.trim(), value.trim())?;
+        self.embedder.set(key, value)?;
         Ok(self)
     }
 
     /// The method with a `key=value` assignment applied.
-    pub fn assigned(self, assignment: &str) -> Result<Self, Error> {
-        let (key, value) =
-            assignment.split_once('=').ok_or_else(|| Error::Assignment(assignment.to_owned()))?;
-        self.with(key, value)
+    pub fn assigned(mut self, assignment: &str) -> Result<Self, Error> {
+        self.embedder.assign(assignment)?;
+        Ok(self)
     }
 
     /// See [`Embedder::cost`].

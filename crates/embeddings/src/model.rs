@@ -42,6 +42,26 @@ impl Model {
         Self { format_version: Self::FORMAT_VERSION, method, learned }
     }
 
+    /// The model as a JSON document.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("a model has only text keys")
+    }
+
+    /// Reads what [`to_json`](Self::to_json) wrote.
+    pub fn from_json(text: &str) -> Result<Self, Error> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            format_version: u32,
+        }
+
+        let damaged =
+            |error| Error::Model(format!("{error}; write it again with `embed --save-model`"));
+        match serde_json::from_str::<Versioned>(text).map_err(damaged)?.format_version {
+            ..=Self::FORMAT_VERSION => serde_json::from_str(text).map_err(damaged),
+            newer => Err(Error::Model(format!("its format {newer} needs a newer nodelens"))),
+        }
+    }
+
     /// The method that was trained.
     pub fn method(&self) -> &Method {
         &self.method
@@ -49,10 +69,6 @@ impl Model {
 
     /// Embeds `graph` in the model's space. The request's dimension is not used.
     pub fn apply(&self, graph: &Graph, request: &Request) -> Result<Embedding, Error> {
-        if self.format_version > Self::FORMAT_VERSION {
-            let version = self.format_version;
-            return Err(Error::Model(format!("its format {version} needs a newer nodelens")));
-        }
         embedder::run(&mut *self.method.embedder.clone(), graph, request, Some(&self.learned))
     }
 }

@@ -213,6 +213,13 @@ pub trait Settings {
         Err(Error::UnknownSetting { name: name.to_owned(), value: value.to_owned(), known })
     }
 
+    /// Applies a `key=value` assignment.
+    fn assign(&mut self, assignment: &str) -> Result<(), Error> {
+        let (key, value) =
+            assignment.split_once('=').ok_or_else(|| Error::Assignment(assignment.to_owned()))?;
+        self.set(key.trim(), value.trim())
+    }
+
     /// Rejects values outside their declared ranges.
     fn validate(&mut self) -> Result<(), Error> {
         self.fields().iter_mut().try_for_each(|field| field.assign(&field.value.shown()))?;

@@ -1,0 +1,184 @@
+//! What every method, and every Mo- variant, must do.
+
+use nodelens_embeddings::{Embedding, Error, Family, Method, Model, Request};
+use nodelens_graph_core::generators::{self, PowerLaw};
+use nodelens_graph_core::{Direction, Graph, Monitor};
+use nodelens_numerics::{parallel, simd, stats};
+
+fn every_method() -> Vec<Method> {
+    let base = Method::all();
+    let refined = base.iter().filter_map(|method| method.clone().refined().ok());
+    refined.chain(base.clone()).collect()
+}
+
+fn request() -> Request {
+    Request { may_shrink: true, ..Request::with_dimension(8) }
+}
+
+fn embed(method: &Method, graph: &Graph) -> Embedding {
+    method.embed(graph, &request()).unwrap_or_else(|error| panic!("{method}: {error}"))
+}
+
+fn graph(nodes: usize, edges: &[(u32, u32)], direction: Direction) -> Graph {
+    Graph::from_edges(nodes, edges.iter().copied(), direction).unwrap()
+}
+
+fn weighted_karate(weight: impl Fn(u32, u32) -> f64 + Sync) -> Graph {
+    let club = generators::karate_club();
+    club.with_weights(club.outgoing().map_arcs(|u, v, _| weight(u, v))).unwrap()
+}
+
+#[test]
+fn awkward_graphs_get_one_finite_row_per_node() {
+    let triangles = [(0, 1), (1, 2), (2, 0), (3, 4), (4, 5), (5, 3), (6, 7)];
+    let graphs = [
+        generators::star(13),
+        generators::ring(12),
+        generators::tree(15),
+        generators::complete(6),
+        graph(8, &triangles, Direction::Undirected),
+        graph(11, &triangles, Direction::Undirected),
+        graph(7, &[(0, 2), (1, 2), (1, 3), (2, 3), (3, 4), (3, 5), (2, 6)], Direction::Directed),
+        graph(4, &[(0, 1), (1, 2), (2, 0), (2, 3)], Direction::Undirected),
+        weighted_karate(|u, v| 10f64.powi((u + v) as i32 % 25 - 12)),
+    ];
+    for method in every_method() {
+        for graph in &graphs {
+            let table = embed(&method, graph).table;
+            assert_eq!(table.ids(), graph.ids(), "{method}");
+            assert!((1..=8).contains(&table.columns().len()), "{method}");
+            assert!(table.values().iter().all(|value| value.is_finite()), "{method}");
+        }
+    }
+}
+
+#[test]
+fn proximity_methods_give_isolated_nodes_the_zero_vector_and_say_so() {
+    let edges = Vec::from_iter(generators::karate_club().edges().map(|e| (e.source, e.target)));
+    let graph = graph(36, &edges, Direction::Undirected);
+    for method in every_method().iter().filter(|method| method.about().family == Family::Proximity)
+    {
+        let Embedding { table, notices, .. } = embed(method, &graph);
+        assert_eq!([table.row(34), table.row(35)], [[0.0; 8]; 2], "{method}");
+        assert!(notices.iter().any(|notice| notice.starts_with("2 nodes")), "{method}");
+    }
+}
+
+#[test]
+fn any_number_of_threads_gives_the_same_bits() {
+    let graph =
+        PowerLaw { nodes: 1200, edges: 4000, ..PowerLaw::default() }.generate(0).unwrap().graph;
+    for method in every_method() {
+        let shorter = method.clone().with("walks", "2").unwrap_or(method);
+        let [one, two, seven] = [1, 2, 7].map(|threads| {
+            parallel::with_threads(threads, || embed(&shorter, &graph).table).unwrap()
+        });
+        assert!(one == two && one == seven, "{shorter}");
+    }
+}
+
+#[test]
+fn weights_and_directions_matter_exactly_where_a_method_says_so() {
+    let plain = generators::karate_club();
+    let weighted = weighted_karate(|u, v| f64::from(1 + (u * v) % 7));
+    let arcs = Vec::from_iter(plain.edges().map(|edge| (edge.source, edge.target)));
+    let directed = graph(34, &arcs, Direction::Directed);
+    for method in every_method() {
+        let (about, baseline) = (method.about(), embed(&method, &plain).table);
+        let cases = [
+            (&weighted, about.ignores_weights.is_none(), "weights are ignored"),
+            (&directed, about.uses_direction, "directions are ignored"),
+        ];
+        for (graph, is_used, notice) in cases {
+            let embedding = embed(&method, graph);
+            assert_eq!(embedding.table != baseline, is_used, "{method}: {notice}");
+            assert_eq!(embedding.notices.iter().any(|given| given.contains(notice)), !is_used);
+        }
+    }
+}
+
+#[test]
+fn refinement_changes_the_vectors_or_is_refused_with_the_reason() {
+    let club = generators::karate_club();
+    for method in Method::all() {
+        match (method.clone().refined(), method.about().ignores_weights) {
+            (Ok(refined), None) => {
+                let by_triangles = embed(&refined, &club).table;
+                assert_ne!(by_triangles, embed(&method, &club).table, "{method}");
+                let by_cycles = refined.clone().with("motif", "cycle4").unwrap();
+                assert_ne!(by_triangles, embed(&by_cycles, &club).table, "{method}");
+                assert_eq!(refined.clone().with("equation", "2").is_ok(), method.about().walks);
+                let on_tree = embed(&refined, &generators::tree(15));
+                assert!(on_tree.notices.iter().any(|notice| notice.contains("no triangle")));
+            }
+            (Err(error), Some(why)) => assert!(error.to_string().contains(why)),
+            _ => panic!("{method} must have a Mo- variant exactly if it uses weights"),
+        }
+    }
+}
+
+#[test]
+fn bad_settings_name_the_setting_and_the_value() {
+    for method in every_method() {
+        for setting in method.settings() {
+            for bad in ["-7", "NaN", "1e99", "lots"] {
+                let message = method.clone().with(setting.name, bad).unwrap_err().to_string();
+                assert!(message.contains(setting.name) && message.contains(bad), "{message}");
+            }
+            for candidate in setting.candidates {
+                let changed = method.clone().with(setting.name, candidate).unwrap();
+                assert_eq!(changed.to_string().parse::<Method>().unwrap(), changed);
+            }
+        }
+        let message = method.clone().with("colour", "red").unwrap_err().to_string();
+        assert!(message.contains("colour") && message.contains("red"));
+        let huge = method.embed(&generators::ring(9), &Request::with_dimension(1_000_000_000));
+        assert!(huge.unwrap_err().to_string().contains("1000000000"), "{method}");
+    }
+}
+
+#[test]
+fn a_cancelled_method_stops() {
+    let monitor = Monitor::default();
+    monitor.cancel();
+    for method in every_method() {
+        let result = method
+            .embed(&generators::karate_club(), &Request { monitor: monitor.clone(), ..request() });
+        assert!(matches!(result, Err(Error::Cancelled(_))), "{method}");
+    }
+}
+
+#[test]
+fn a_saved_model_gives_its_own_graph_the_same_vectors() {
+    let club = generators::karate_club();
+    for method in every_method() {
+        let trained = method.embed(&club, &Request { keep_model: true, ..request() });
+        assert_eq!(trained.is_ok(), method.about().has_model, "{method}");
+        let Ok(Embedding { table, learned, .. }) = trained else { continue };
+        let saved = Model::new(method.clone(), learned.unwrap()).to_json();
+        let again = Model::from_json(&saved).unwrap().apply(&club, &request()).unwrap();
+        let gaps = &again.table.values() - &table.values();
+        assert!(gaps.iter().all(|gap| gap.abs() < 1e-5), "{method}");
+    }
+}
+
+#[test]
+fn structural_methods_bring_mirrored_nodes_together() {
+    let club = generators::karate_club();
+    let copies = club.edges().flat_map(|e| [(e.source, e.target), (67 - e.source, 67 - e.target)]);
+    let joined = Graph::from_edges(68, copies.chain([(0, 56)]), Direction::Undirected).unwrap();
+    for method in every_method().iter().filter(|method| method.about().family == Family::Structural)
+    {
+        let table = method.embed(&joined, &Request::default()).unwrap().table;
+        let sorted_distances = |pairs: &mut dyn Iterator<Item = (u32, u32)>| {
+            let mut distances = Vec::from_iter(
+                pairs.map(|(u, v)| simd::squared_distance(table.row(u), table.row(v))),
+            );
+            distances.sort_by(f64::total_cmp);
+            distances
+        };
+        let mirrored = sorted_distances(&mut (0..34).map(|node| (node, 67 - node)));
+        let all = sorted_distances(&mut (0..68).flat_map(|u| (0..u).map(move |v| (u, v))));
+        assert!(stats::quantile(&mirrored, 0.5) < stats::quantile(&all, 0.1), "{method}");
+    }
+}
