@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use nodelens_evaluate::links::{HeldOut, LinkSplit};
-use nodelens_graph_core::{Built, Graph, LabelValues, Labels, Merges, NodeTable};
+use nodelens_graph_core::{Built, Graph, Labels, Merges, NodeTable};
 use nodelens_graph_io::{self as io, GraphOptions, LabelKind, LabelOptions, TableOptions};
 use serde::{Deserialize, Serialize};
 
@@ -66,11 +66,6 @@ impl Dataset {
             split: None,
         }
     }
-
-    /// Whether there are labels, and they are classes.
-    pub fn has_classes(&self) -> bool {
-        matches!(self.labels, Some(Labels { values: LabelValues::Classes(_), .. }))
-    }
 }
 
 /// Where a [`Dataset`] is read from.
@@ -128,6 +123,15 @@ impl GraphFiles {
         files.paths_mut().map(std::mem::take).chain(split).collect()
     }
 
+    /// What each embedding is called: its file's name, or its path if another has that name too.
+    pub fn embedding_names(&self) -> Vec<String> {
+        let name = |path: &PathBuf| {
+            let namesakes = self.embeddings.iter().filter(|other| stem(other) == stem(path));
+            if namesakes.count() == 1 { stem(path) } else { path.display().to_string() }
+        };
+        self.embeddings.iter().map(name).collect()
+    }
+
     /// Reads all the files.
     pub fn load(&self) -> Result<Dataset, Error> {
         if self.path.as_os_str().is_empty() {
@@ -161,12 +165,8 @@ impl GraphFiles {
             Ok::<_, Error>(loaded.table)
         };
         let feature_table = self.feature_table.as_deref().map(&mut read_table).transpose()?;
-        let embeddings = self.embeddings.iter().map(|path| {
-            // Files of one name in several folders are told apart by their paths.
-            let is_unique =
-                self.embeddings.iter().filter(|other| stem(other) == stem(path)).count() == 1;
-            Ok((if is_unique { stem(path) } else { path.display().to_string() }, read_table(path)?))
-        });
+        let embeddings = self.embedding_names().into_iter().zip(&self.embeddings);
+        let embeddings = embeddings.map(|(name, path)| Ok((name, read_table(path)?)));
 
         Ok(Dataset {
             name: self.name.clone().unwrap_or_else(|| stem(&self.path)),
@@ -230,7 +230,6 @@ fn read_split(folder: &Path, graph: &Graph) -> Result<LinkSplit, Error> {
         let [edges, non_edges] = [0, 1].map(|at| io::read_pairs(&files[at], graph.ids()));
         Ok::<_, Error>(HeldOut { edges: edges?, non_edges: non_edges? })
     };
-    // A split without validation pairs has no files for them.
-    let validation = if held_out[0].exists() { read(&held_out[..2])? } else { HeldOut::default() };
+    let validation = read(&held_out[..2])?;
     Ok(LinkSplit { train, validation, test: read(&held_out[2..])?, notices: Vec::new() })
 }

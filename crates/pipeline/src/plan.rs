@@ -15,7 +15,9 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::{Error, GraphFiles, Metric};
+use crate::candidate::{Source, check_dimension};
+use crate::effort::Effort;
+use crate::{Dataset, Error, GraphFiles, Kind, Metric};
 
 /// The most jobs in a plan, for one graph.
 pub(crate) const MAX_JOBS: usize = 100_000;
@@ -151,6 +153,26 @@ impl Plan {
     /// The version of the plan format that this build writes.
     pub const FORMAT_VERSION: u32 = 1;
 
+    /// The usual work of tuning, as a multiple of a plan's own.
+    pub const TUNING_BUDGET: f64 = 1.5;
+
+    /// A plan that only takes ψ, of the embeddings that come with a graph.
+    pub fn scoring(psi: PsiParams) -> Self {
+        let evaluations = Evaluations { psi: Some(psi), ..Evaluations::default() };
+        Self { methods: Some(Vec::new()), evaluations, baselines: false, ..Self::default() }
+    }
+
+    /// The entries that will hold their vectors, apart from one that tuning may add.
+    pub fn kept_embeddings(&self, dataset: &Dataset) -> Result<Vec<String>, Error> {
+        let effort = Effort::of(dataset, self)?;
+        let kept = effort.candidates.iter().filter(|candidate| self.keeps(&candidate.source));
+        Ok(kept.map(|candidate| candidate.name(effort.usual_dimension)).collect())
+    }
+
+    pub(crate) fn keeps(&self, source: &Source) -> bool {
+        self.keep_embeddings && !matches!(source.kind(), Kind::Given | Kind::Baseline)
+    }
+
     /// Reads a plan from JSON text.
     pub fn from_json(text: &str) -> Result<Self, Error> {
         parse_versioned(text, Self::FORMAT_VERSION)
@@ -181,9 +203,7 @@ impl Plan {
                 "the budget for tuning must be from 0.1 to 1000, got {budget}"
             )));
         }
-        self.dimensions
-            .iter()
-            .try_for_each(|&dimension| crate::candidate::check_dimension(dimension))?;
+        self.dimensions.iter().try_for_each(|&dimension| check_dimension(dimension))?;
         self.methods.iter().flatten().try_for_each(|grid| grid.expand().map(drop))
     }
 }

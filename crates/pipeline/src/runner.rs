@@ -246,8 +246,7 @@ fn evaluations(
             list.extend(psi.map(Evaluation::Psi));
             list.extend(cge.map(Evaluation::Cge));
             list.extend(drawn.cloned().map(Evaluation::Projection));
-            let is_new = matches!(source.kind(), Kind::Structural | Kind::Proximity | Kind::Joined);
-            list.extend((plan.keep_embeddings && is_new).then_some(Evaluation::Vectors));
+            list.extend(plan.keeps(source).then_some(Evaluation::Vectors));
             // Link prediction alone never embeds the whole graph.
             if !list.is_empty() {
                 list.insert(0, Evaluation::Description);

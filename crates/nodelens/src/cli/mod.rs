@@ -1,0 +1,111 @@
+//! The body of the program: arguments in, text and an exit status out. Nothing else prints.
+
+mod progress;
+
+use std::ffi::OsString;
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
+
+use clap::Parser;
+use indicatif::MultiProgress;
+use nodelens_graph_core::Monitor;
+use nodelens_numerics::parallel;
+
+use crate::commands::Command;
+use crate::{Error, Session};
+
+const FAILURE: u8 = 1;
+const BAD_USAGE: u8 = 2;
+const INTERRUPTED: i32 = 130;
+
+/// Tells you which node embedding to use for your graph, and what it learned.
+#[derive(Debug, Parser)]
+#[command(
+    name = "nodelens",
+    bin_name = "nodelens",
+    version,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  nodelens compare edges.csv -o out                     rank embeddings, and write out/report.html
+  nodelens compare edges.csv --labels labels.csv --tune find the best method and settings for a task
+  nodelens embed edges.csv --method rolx -o roles.csv   make one embedding
+  nodelens score edges.csv mine.emb                     see what an embedding of yours has learned"
+)]
+pub struct Arguments {
+    /// What to do.
+    #[command(subcommand)]
+    pub command: Command,
+    /// The number of threads, which changes no result [default: one per core]
+    #[arg(long, global = true, help_heading = "General", value_name = "N", value_parser = clap::value_parser!(u16).range(..=1024))]
+    pub threads: Option<u16>,
+    /// The seed of all random choices
+    #[arg(long, global = true, help_heading = "General", value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    /// Show no progress and no notices
+    #[arg(short, long, global = true, help_heading = "General")]
+    pub quiet: bool,
+    /// Print one JSON document in place of text
+    #[arg(long, global = true, help_heading = "General")]
+    pub json: bool,
+}
+
+/// Runs the program, and returns its exit status. `build` is as in [`Session::build`].
+pub fn main(arguments: impl IntoIterator<Item = OsString>, build: Option<PathBuf>) -> u8 {
+    let arguments = match Arguments::try_parse_from(arguments) {
+        Ok(arguments) => arguments,
+        Err(message) => {
+            message.print().ok();
+            return if message.use_stderr() { BAD_USAGE } else { 0 };
+        }
+    };
+    let bars = MultiProgress::new();
+    // If another handler is in place, stopping is up to it.
+    ctrlc::set_handler(|| {
+        nodelens_graph_io::discard_unfinished();
+        std::process::exit(INTERRUPTED);
+    })
+    .ok();
+
+    match run(&arguments, &bars, build) {
+        Ok(status) => status,
+        Err(error) if error.is_closed_pipe() => 0,
+        Err(error) => {
+            say(&bars, &format!("error: {error}"));
+            if matches!(error, Error::Usage(_)) { BAD_USAGE } else { FAILURE }
+        }
+    }
+}
+
+fn run(arguments: &Arguments, bars: &MultiProgress, build: Option<PathBuf>) -> Result<u8, Error> {
+    let mut session = Session::default();
+    (session.seed, session.stdout_is_taken, session.build) =
+        (arguments.seed, arguments.json, build);
+    if !arguments.quiet {
+        if io::stderr().is_terminal() {
+            session.monitor = Monitor::new(progress::Bars::new(bars.clone()));
+        }
+        let bars = bars.clone();
+        session.listener = Some(Box::new(move |notice| say(&bars, notice)));
+    }
+    let threads = arguments.threads.map_or(0, usize::from);
+    let answer = parallel::with_threads(threads, move || arguments.command.run(&mut session))
+        .map_err(|error| Error::usage(format!("{error}; ask for fewer --threads")))??;
+
+    let text = if arguments.json {
+        format!("{:#}", serde_json::Value::from(answer.json))
+    } else {
+        answer.text
+    };
+    if !text.is_empty() {
+        writeln!(io::stdout(), "{}", text.trim_end())
+            .map_err(|cause| nodelens_graph_io::Error::Write { path: "-".into(), cause })?;
+    }
+    Ok(if answer.is_partial { FAILURE } else { 0 })
+}
+
+/// Writes to standard error. Control characters from users' files must not reach the terminal.
+fn say(bars: &MultiProgress, text: &str) {
+    let text = text.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}");
+    bars.suspend(|| writeln!(io::stderr(), "{text}")).ok();
+}

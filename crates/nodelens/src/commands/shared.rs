@@ -1,0 +1,201 @@
+//! Groups of flags that several commands take.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use nodelens_graph_core::Graph;
+use nodelens_graph_io::{
+    Column, Encoding, Format, GraphOptions, Header, LabelKind, LabelOptions, Separator,
+    TableOptions, Weights,
+};
+use nodelens_node_features::FeatureSettings;
+use nodelens_pipeline::{Dataset, GraphFiles, Grid, LabelFile, Plan};
+
+use crate::{Error, Session};
+
+/// A graph file, and how to read it.
+#[derive(Debug, Clone, Default, Args)]
+#[command(about = None, long_about = None)]
+pub struct GraphFlags {
+    /// An edge list, or a Matrix Market, KONECT, GraphML, GML, Pajek or adjacency-list file; - is standard input
+    pub graph: PathBuf,
+    /// Keep the direction of edges
+    #[arg(long, help_heading = "Reading")]
+    pub directed: bool,
+    /// The column of weights, by name or by position from 1, or none
+    #[arg(long, help_heading = "Reading", value_name = "COLUMN", default_value_t)]
+    pub weights: Weights,
+    /// The graph's format: edgelist, adjlist, mtx, konect, graphml, gml or pajek
+    #[arg(long, help_heading = "Reading", default_value_t)]
+    pub format: Format,
+    /// The column of sources
+    #[arg(long, help_heading = "Reading", value_name = "COLUMN")]
+    pub source: Option<Column>,
+    /// The column of targets
+    #[arg(long, help_heading = "Reading", value_name = "COLUMN")]
+    pub target: Option<Column>,
+    /// The column of edge times, by which link prediction then splits
+    #[arg(long, help_heading = "Reading", value_name = "COLUMN")]
+    pub time: Option<Column>,
+    /// Whether the graph's first row names its columns: yes or no
+    #[arg(long, help_heading = "Reading", default_value_t)]
+    pub header: Header,
+    /// What separates the graph's fields: tab, semicolon, comma, bar or space
+    #[arg(long, help_heading = "Reading", default_value_t)]
+    pub separator: Separator,
+    /// The encoding of files that have no byte-order mark, such as windows-1252
+    #[arg(long, help_heading = "Reading", default_value_t)]
+    pub encoding: Encoding,
+}
+
+impl GraphFlags {
+    pub(super) fn files(&self) -> GraphFiles {
+        let Self {
+            graph,
+            directed,
+            weights,
+            format,
+            source,
+            target,
+            time,
+            header,
+            separator,
+            encoding,
+        } = self.clone();
+        let options = GraphOptions {
+            directed,
+            weights,
+            format,
+            source,
+            target,
+            time,
+            header,
+            separator,
+            encoding,
+        };
+        GraphFiles { path: graph, options, ..GraphFiles::default() }
+    }
+
+    pub(super) fn read(&self, session: &mut Session) -> Result<Graph, Error> {
+        Ok(load(&self.files(), session)?.graph)
+    }
+}
+
+/// Reads `files`, and says what was understood.
+pub(super) fn load(files: &GraphFiles, session: &mut Session) -> Result<Dataset, Error> {
+    let dataset = session.read(|| files.load())?;
+    session.tell([dataset.summary.clone()].into_iter().chain(dataset.notices.clone()));
+    Ok(dataset)
+}
+
+/// How to read embeddings and tables of features.
+#[derive(Debug, Clone, Default, Args)]
+#[command(about = None, long_about = None)]
+pub struct TableFlags {
+    /// The column of node ids in labels or, without labels, in tables [default: id or node, else the first]
+    #[arg(long, help_heading = "Reading", value_name = "COLUMN")]
+    pub id_column: Option<Column>,
+    /// Whether the first row of tables and labels names their columns: yes or no
+    #[arg(long, help_heading = "Reading", value_name = "HEADER", default_value_t)]
+    pub table_header: Header,
+    /// Score only the nodes that every table has
+    #[arg(long, help_heading = "Reading")]
+    pub allow_missing: bool,
+}
+
+impl TableFlags {
+    /// The files of `graph`, with its `embeddings` and `labels`.
+    pub(super) fn files(
+        &self,
+        graph: &GraphFlags,
+        embeddings: &[PathBuf],
+        labels: Option<&LabelFlags>,
+    ) -> GraphFiles {
+        let Self { id_column, table_header: header, allow_missing } = self.clone();
+        let encoding = graph.encoding;
+        let labels = labels.cloned().and_then(
+            |LabelFlags { labels, label_column, label_kind: kind, drop_unknown }| {
+                let id_column = id_column.clone();
+                let options =
+                    LabelOptions { id_column, label_column, drop_unknown, kind, header, encoding };
+                Some(LabelFile { path: labels?, options })
+            },
+        );
+        let id_column = id_column.filter(|_| labels.is_none());
+        let table_options = TableOptions { id_column, allow_missing, header, encoding };
+        GraphFiles { labels, embeddings: embeddings.to_vec(), table_options, ..graph.files() }
+    }
+}
+
+/// A file of labels, and how to read it.
+#[derive(Debug, Clone, Default, Args)]
+#[command(about = None, long_about = None)]
+pub struct LabelFlags {
+    /// Classes or numbers to predict, for some or all nodes
+    #[arg(long, value_name = "FILE")]
+    pub labels: Option<PathBuf>,
+    /// The column of labels
+    #[arg(long, help_heading = "Reading", value_name = "COLUMN", requires = "labels")]
+    pub label_column: Option<Column>,
+    /// What the labels are: classes or numbers
+    #[arg(long, help_heading = "Reading", value_name = "KIND", default_value_t)]
+    pub label_kind: LabelKind,
+    /// Skip the labels of nodes that the graph does not have
+    #[arg(long, help_heading = "Reading", requires = "labels")]
+    pub drop_unknown: bool,
+}
+
+/// Which node features to compute.
+#[derive(Debug, Clone, Default, Args)]
+#[command(about = None, long_about = None)]
+pub struct FeatureFlags {
+    /// Any of degree, closeness, pagerank, load, neighbor-degree, eigenvector, harmonic, betweenness,
+    /// hub, constraint, coreness, eccentricity, clustering; or all, paper (no clustering), orbits [default: all]
+    #[arg(long, value_name = "A,B", value_parser = FeatureSettings::from_list)]
+    pub features: Option<FeatureSettings>,
+    /// Search from every node, where a large graph would have its sources sampled
+    #[arg(long)]
+    pub exact: bool,
+    /// Let features read edge weights as strengths
+    #[arg(long)]
+    pub weighted_features: bool,
+}
+
+impl FeatureFlags {
+    pub(super) fn settings(&self, seed: u64) -> FeatureSettings {
+        let chosen = self.features.clone().unwrap_or_default();
+        FeatureSettings { exact: self.exact, weighted: self.weighted_features, seed, ..chosen }
+    }
+}
+
+/// Which methods to run, and how often.
+#[derive(Debug, Clone, Default, Args)]
+#[command(about = None, long_about = None)]
+pub struct MethodFlags {
+    /// Methods such as rolx, mo-node2vec:p=2:q=0.5, deepwalk@64 or rolx+lsme, or none [default: by the graph's size]
+    #[arg(long, visible_alias = "method", value_name = "A,B", value_delimiter = ',')]
+    pub methods: Vec<String>,
+    /// The dimension, or several [default: by the graph's size]
+    #[arg(long, value_name = "D", value_delimiter = ',')]
+    pub dim: Vec<usize>,
+    /// Run each method with this many seeds, from --seed on [default: 3 on a small graph, else 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1000))]
+    pub seeds: Option<u64>,
+}
+
+impl MethodFlags {
+    /// A plan that runs these methods on `files`.
+    pub(super) fn plan(&self, files: GraphFiles, seed: u64) -> Plan {
+        let named =
+            self.methods.iter().map(|name| name.trim()).filter(|name| !["", "none"].contains(name));
+        Plan {
+            graphs: vec![files],
+            methods: (!self.methods.is_empty())
+                .then(|| named.map(|name| Grid::One(name.into())).collect()),
+            dimensions: self.dim.clone(),
+            seed,
+            seeds: (0..self.seeds.unwrap_or(0)).map(|turn| seed.wrapping_add(turn)).collect(),
+            ..Plan::default()
+        }
+    }
+}
