@@ -1,0 +1,230 @@
+//! Shapes and text, laid out from the top down and handed to plotters once the height is known.
+
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+
+use crate::{Error, text};
+
+/// A position in pixels, from the top left.
+pub(super) type Pixel = (i32, i32);
+
+pub(super) const INK: RGBColor = RGBColor(0x1c, 0x24, 0x30);
+pub(super) const MUTED: RGBColor = RGBColor(0x56, 0x60, 0x6e);
+pub(super) const GRID: RGBColor = RGBColor(0xe2, 0xe6, 0xeb);
+
+/// Fonts with the same widths, which [`Font::width`] assumes.
+const FAMILY: &str = "Arial,Helvetica,sans-serif";
+pub(super) const TITLE: Font = Font { size: 16, colour: INK, bold: true, ..LABEL };
+pub(super) const LABEL: Font = Font { size: 12, colour: INK, bold: false, upright: true };
+pub(super) const NOTE: Font = Font { colour: MUTED, ..LABEL };
+pub(super) const SMALL: Font = Font { size: 11, ..NOTE };
+
+/// Okabe and Ito's colours, with grey for their yellow, which is faint on white.
+const COLOURS: [RGBColor; 8] = [
+    RGBColor(0x00, 0x72, 0xb2),
+    RGBColor(0xd5, 0x5e, 0x00),
+    RGBColor(0x00, 0x9e, 0x73),
+    RGBColor(0xcc, 0x79, 0xa7),
+    RGBColor(0x77, 0x77, 0x77),
+    RGBColor(0xe6, 0x9f, 0x00),
+    RGBColor(0x56, 0xb4, 0xe9),
+    RGBColor(0x00, 0x00, 0x00),
+];
+/// The corners of each marker, in quarters of its radius. One without corners is a circle.
+const OUTLINES: [&[Pixel]; 8] = [
+    &[],
+    &[(0, -5), (5, 4), (-5, 4)],
+    &[(-4, -4), (4, -4), (4, 4), (-4, 4)],
+    &[(0, -6), (5, 0), (0, 6), (-5, 0)],
+    &[(-3, -5), (3, -5), (3, 5), (-3, 5)],
+    &[(0, 5), (5, -4), (-5, -4)],
+    &[(5, 0), (-4, 5), (-4, -5)],
+    &[(-5, 0), (4, 5), (4, -5)],
+];
+
+pub(super) fn colour(series: usize) -> RGBColor {
+    COLOURS[series % COLOURS.len()]
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Font {
+    pub size: i32,
+    pub colour: RGBColor,
+    pub bold: bool,
+    /// False for text that reads from the bottom up.
+    pub upright: bool,
+}
+
+impl Font {
+    /// An upper estimate of the width of `text`, since no font is at hand to measure.
+    pub fn width(self, text: &str) -> i32 {
+        text::clean(text).chars().map(|c| self.advance(c)).sum::<usize>().div_ceil(100) as i32
+    }
+
+    /// `text`, cut down to `width`.
+    pub fn fit(self, text: &str, width: i32) -> String {
+        let text = text::clip(text, 200);
+        let mut clipped = (1..=text.chars().count()).rev().map(|most| text::clip(&text, most));
+        clipped.find(|clipped| self.width(clipped) <= width).unwrap_or_default()
+    }
+
+    /// The width of `c`, in hundredths of a pixel.
+    fn advance(self, c: char) -> usize {
+        let share_of_size = match c {
+            'i' | 'j' | 'l' | '\'' => 24,
+            ' ' | '.' | ',' | ':' | ';' | 'f' | 't' | 'I' | '!' | '/' => 28,
+            'r' | '-' | '(' | ')' | '*' => 34,
+            'm' | 'w' => 84,
+            'M' | 'W' | '@' | '%' => 102,
+            'A'..='Z' | '&' | 'ψ' => 76,
+            '0'..='9' | 'a'..='z' => 56,
+            ' '..='ÿ' => 62,
+            _ => 80 + 22 * text::columns(c),
+        };
+        share_of_size * self.size as usize * if self.bold { 11 } else { 10 } / 10
+    }
+}
+
+enum Shape {
+    Text(String, Pixel, HPos, Font),
+    Line(Vec<Pixel>, ShapeStyle),
+    Rectangle([Pixel; 2], RGBColor),
+    Circle(Pixel, i32, RGBAColor),
+    Polygon(Vec<Pixel>, RGBAColor),
+}
+
+/// What stands before a name in a legend.
+#[derive(Clone, Copy)]
+pub(super) enum Key {
+    Marker(usize),
+    Swatch(RGBColor),
+    Dashes,
+    Flag,
+}
+
+pub(super) struct Canvas {
+    pub left: i32,
+    pub right: i32,
+    /// Where the next block starts. All above it is taken.
+    pub top: i32,
+    shapes: Vec<Shape>,
+}
+
+impl Canvas {
+    pub fn new(width: u32, margin: i32) -> Self {
+        Self { left: margin, right: width as i32 - margin, top: margin, shapes: Vec::new() }
+    }
+
+    pub fn width(&self) -> i32 {
+        self.right - self.left
+    }
+
+    /// Text that starts, is centred or ends `at` a point on its middle line.
+    pub fn text(&mut self, text: &str, at: Pixel, anchor: HPos, font: Font) {
+        self.shapes.push(Shape::Text(text::clean(text), at, anchor, font));
+    }
+
+    /// A block of text across the whole width.
+    pub fn paragraph(&mut self, text: &str, font: Font) {
+        let lines =
+            text::wrap(&text::clip(text, 600), self.width() as usize * 100, |c| font.advance(c));
+        for line in lines.iter().filter(|line| !line.is_empty()) {
+            self.text(line, (self.left, self.top + font.size * 2 / 3), HPos::Left, font);
+            self.top += font.size * 3 / 2;
+        }
+    }
+
+    /// A block of keys, in as many lines as they need. Those without a name are skipped.
+    pub fn legend<'a>(&mut self, keys: impl IntoIterator<Item = (Key, &'a str)>) {
+        const HEIGHT: i32 = 19;
+        let mut x = self.right;
+        for (key, name) in keys.into_iter().filter(|(_, name)| !name.is_empty()) {
+            let name = LABEL.fit(name, self.width() - 20);
+            if x + 20 + LABEL.width(&name) > self.right {
+                (x, self.top) = (self.left, self.top + HEIGHT);
+            }
+            let y = self.top - HEIGHT / 2;
+            let square = [(x, y - 7), (x + 14, y + 7)];
+            match key {
+                Key::Marker(series) => self.marker((x + 7, y), series, 4, 1.0),
+                Key::Swatch(colour) => self.rectangle(square, colour),
+                Key::Dashes => self.dashes((x, y), (x + 14, y)),
+                Key::Flag => self.flagged(square),
+            }
+            self.text(&name, (x + 19, y), HPos::Left, LABEL);
+            x += 19 + LABEL.width(&name) + 14;
+        }
+        self.top += 6;
+    }
+
+    pub fn line(&mut self, points: impl Into<Vec<Pixel>>, colour: RGBColor, width: u32) {
+        self.shapes.push(Shape::Line(points.into(), colour.stroke_width(width)));
+    }
+
+    /// A dashed line, rightwards or downwards.
+    pub fn dashes(&mut self, (x, y): Pixel, end: Pixel) {
+        let length = (end.0 - x).max(end.1 - y);
+        let at = |step: i32| ((x + step).min(end.0), (y + step).min(end.1));
+        for step in (0..length).step_by(9) {
+            self.line([at(step), at(step + 5)], INK, 1);
+        }
+    }
+
+    pub fn rectangle(&mut self, corners: [Pixel; 2], colour: RGBColor) {
+        self.shapes.push(Shape::Rectangle(corners, colour));
+    }
+
+    /// A grey rectangle with a dark corner, which no shade of a heat map looks like.
+    pub fn flagged(&mut self, corners @ [(_, top), (right, _)]: [Pixel; 2]) {
+        self.rectangle(corners, RGBColor(0xee, 0xeb, 0xe6));
+        let corner = vec![(right - 7, top), (right, top), (right, top + 7)];
+        self.shapes.push(Shape::Polygon(corner, colour(1).into()));
+    }
+
+    pub fn marker(&mut self, (x, y): Pixel, series: usize, radius: i32, opacity: f64) {
+        let colour = colour(series).mix(opacity);
+        let scaled = |quarters: i32| (f64::from(quarters * radius) / 4.0).round() as i32;
+        // Once the colours repeat, they do so with other shapes.
+        self.shapes.push(match OUTLINES[(series + series / COLOURS.len()) % OUTLINES.len()] {
+            [] => Shape::Circle((x, y), radius, colour),
+            corners => Shape::Polygon(
+                corners.iter().map(|&(dx, dy)| (x + scaled(dx), y + scaled(dy))).collect(),
+                colour,
+            ),
+        });
+    }
+
+    pub fn svg(self) -> Result<String, Error> {
+        let mut svg = String::new();
+        let size = ((self.right + self.left) as u32, (self.top + self.left) as u32);
+        let area = SVGBackend::with_string(&mut svg, size).into_drawing_area();
+        area.fill(&WHITE)?;
+        for shape in self.shapes {
+            match shape {
+                Shape::Text(text, at, anchor, font) => {
+                    area.draw_text(&text, &style(font, anchor), at)
+                }
+                Shape::Line(points, style) => area.draw(&PathElement::new(points, style)),
+                Shape::Rectangle(corners, colour) => {
+                    area.draw(&Rectangle::new(corners, colour.filled()))
+                }
+                Shape::Circle(at, radius, colour) => {
+                    area.draw(&Circle::new(at, radius, colour.filled()))
+                }
+                Shape::Polygon(corners, colour) => area.draw(&Polygon::new(corners, colour)),
+            }?;
+        }
+        area.present()?;
+        drop(area);
+        Ok(svg)
+    }
+}
+
+fn style(font: Font, anchor: HPos) -> TextStyle<'static> {
+    let weight = if font.bold { FontStyle::Bold } else { FontStyle::Normal };
+    let turn = if font.upright { FontTransform::None } else { FontTransform::Rotate270 };
+    // The SVG backend divides sizes by this.
+    let size = f64::from(font.size) * 1.24;
+    let face = FontDesc::new(FontFamily::Name(FAMILY), size, weight).transform(turn);
+    face.color(&font.colour).pos(Pos::new(anchor, VPos::Center))
+}

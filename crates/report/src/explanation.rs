@@ -1,0 +1,171 @@
+//! What an embedding learned: which of its dimensions carry which features.
+
+use nodelens_evaluate::psi::PsiScore;
+use nodelens_pipeline::{Comparison, Entry, Metric};
+
+use crate::text::{self, ABSENT};
+use crate::{Table, findings, ranking};
+
+/// The features that `entry` was scored against.
+pub(crate) fn features(entry: &Entry) -> Vec<&str> {
+    if entry.scores.is_empty() {
+        entry.probes.iter().map(|probe| probe.feature.as_str()).collect()
+    } else {
+        entry.scores.iter().map(|score| score.feature.as_str()).collect()
+    }
+}
+
+/// The held-out R² of the better probe of `feature`.
+pub(crate) fn probed(entry: &Entry, feature: &str) -> Option<f64> {
+    let probe = entry.probes.iter().find(|probe| probe.feature == feature)?;
+    Some(probe.linear.max(probe.trees))
+}
+
+/// ψ for `feature`, unless the feature does not vary.
+pub(crate) fn psi<'a>(entry: &'a Entry, feature: &str) -> Option<&'a PsiScore> {
+    entry.scores.iter().find(|score| score.feature == feature && score.defined)
+}
+
+/// The name of a feature, which says so if the method was handed it.
+pub(crate) fn marked(entry: &Entry, feature: &str) -> String {
+    let is_input = entry.input_features.iter().any(|input| input == feature);
+    text::name(feature) + if is_input { " (input)" } else { "" }
+}
+
+/// The name of dimension `at`.
+pub(crate) fn dimension(entry: &Entry, at: usize) -> String {
+    entry.dimensions.get(at).map_or_else(|| at.to_string(), |found| text::clip(&found.name, 24))
+}
+
+/// The features that `entry` holds, best first, each with how well: its R², or else 1 − ψ.
+pub(crate) fn best_held(entry: &Entry) -> Vec<(&str, f64)> {
+    let held = |feature| {
+        let by_psi =
+            || psi(entry, feature).map(|score| 1.0 - score.psi_held_out.unwrap_or(score.psi));
+        Some((feature, probed(entry, feature).or_else(by_psi)?))
+    };
+    let mut held: Vec<_> = features(entry).into_iter().filter_map(held).collect();
+    held.sort_by(|a, b| b.1.total_cmp(&a.1));
+    held
+}
+
+/// The few features that `entry` holds best, if it holds at least half of any.
+pub(crate) fn strengths(entry: &Entry) -> Option<String> {
+    let held = best_held(entry).into_iter().take(3).filter(|held| held.1 >= 0.5);
+    Some(text::list(held.map(|held| marked(entry, held.0)), 3)).filter(|list| !list.is_empty())
+}
+
+/// The `most` features that `entry` holds best, with the dimensions that carry them.
+pub(crate) fn table(entry: &Entry, most: usize) -> Option<Table> {
+    let held = best_held(entry);
+    if held.is_empty() {
+        return None;
+    }
+    let has_psi = !entry.scores.is_empty();
+    let columns = [true, !entry.probes.is_empty(), has_psi, has_psi];
+    let present = |cells: [String; 4]| {
+        cells.into_iter().zip(columns).filter(|cell| cell.1).map(|cell| cell.0)
+    };
+    let headers = ["feature", "R²", "ψ", "carried by (rank correlation)"];
+    let mut table = Table::new(present(headers.map(String::from)));
+    for (feature, _) in held.into_iter().take(most) {
+        let [r2, psi] =
+            [probed(entry, feature), psi(entry, feature).map(|score| score.psi)].map(optional);
+        table.push(present([marked(entry, feature), r2, psi, carriers(entry, feature)]));
+    }
+    Some(table)
+}
+
+fn optional(value: Option<f64>) -> String {
+    value.map_or_else(|| ABSENT.into(), text::share)
+}
+
+fn carriers(entry: &Entry, feature: &str) -> String {
+    let carrier = |at: usize| {
+        let carried =
+            entry.dimensions[at].carries.iter().find(|carried| carried.feature == feature)?;
+        Some((at, carried.correlation))
+    };
+    let mut carriers: Vec<_> = (0..entry.dimensions.len()).filter_map(carrier).collect();
+    if carriers.is_empty() {
+        return "no single dimension".into();
+    }
+    carriers.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
+    text::list(carriers.iter().map(|&(at, rho)| format!("{} ({rho:+.2})", dimension(entry, at))), 3)
+}
+
+/// The dimensions of `entry` that carry none of the features.
+pub(crate) fn idle(entry: &Entry) -> Option<String> {
+    let idle = entry.dimensions.iter().filter(|dimension| dimension.carries.is_empty());
+    let idle: Vec<_> = idle.map(|dimension| &dimension.name).collect();
+    let all = text::count(entry.dimensions.len(), "dimension");
+    (!idle.is_empty()).then(|| {
+        let (count, names) = (text::grouped(idle.len() as u64), text::list(&idle, 8));
+        format!("Idle, with none of these features: {count} of {all} ({names}).")
+    })
+}
+
+/// The features that are out of every embedding's reach, or that there is nothing to reach.
+pub(crate) fn unlearned(comparison: &Comparison) -> Option<String> {
+    if findings::features_are_constant(comparison) {
+        return Some("There is nothing to explain: every feature is the same on all nodes.".into());
+    }
+    let features = &comparison.unlearned_features;
+    (!features.is_empty()).then(|| format!("No embedding learns {}.", text::list(features, 12)))
+}
+
+/// ψ of each embedding for each feature, with its checks and heaviest dimensions; then the means.
+pub fn psi_table(comparison: &Comparison) -> String {
+    let mut out = String::new();
+    let mut means = Table::new(["mean over the features", "dim", "ψ", "held-out", "chance"]);
+    for entry in comparison.ranking.iter().filter(|entry| !entry.scores.is_empty()) {
+        let mut table = Table::new([
+            "feature",
+            "ψ",
+            "before",
+            "held-out",
+            "chance",
+            "95% interval",
+            "r",
+            "heaviest dimensions",
+        ]);
+        for score in &entry.scores {
+            let interval = score.psi_interval.map(|ends| ends.map(text::share).join("–"));
+            let sign = if score.r < 0.0 { "-" } else { "+" };
+            table.push([
+                marked(entry, &score.feature),
+                text::share(score.psi),
+                text::share(score.psi_before),
+                optional(score.psi_held_out),
+                optional(score.psi_chance),
+                interval.unwrap_or_else(|| ABSENT.into()),
+                if score.defined { sign } else { ABSENT }.into(),
+                if score.defined {
+                    heaviest(entry, score)
+                } else {
+                    "none: it does not vary".into()
+                },
+            ]);
+        }
+        let name = ranking::starred(entry);
+        out += &text::paragraph(&format!("{name}, {}", text::count(entry.dimension, "dimension")));
+        out += &(table.to_text() + "\n");
+        let figures = [Metric::Psi, Metric::PsiHeldOut, Metric::PsiChance]
+            .map(|metric| optional(entry.mean(metric)));
+        means.push([name, entry.dimension.to_string()].into_iter().chain(figures));
+    }
+    let key = "ψ runs from 0 (distances follow the feature) to 1. Before: at equal weights. \
+               Held-out: on nodes that the weights were not fitted on. Chance: with the rows \
+               shuffled. A negative r puts alike nodes far apart.";
+    out + &means.to_text() + "\n" + &text::paragraph(key)
+}
+
+fn heaviest(entry: &Entry, score: &PsiScore) -> String {
+    let mut weights: Vec<_> =
+        score.weights.iter().copied().enumerate().filter(|weight| weight.1 > 0.0).collect();
+    weights.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let matters = |&(place, &(_, weight)): &(usize, &(usize, f64))| place == 0 || weight >= 0.05;
+    let shown = weights.iter().enumerate().take(3).filter(matters);
+    Vec::from_iter(shown.map(|(_, &(at, weight))| format!("{} {weight:.2}", dimension(entry, at))))
+        .join(", ")
+}

@@ -1,0 +1,106 @@
+//! The sections behind the verdict: refinement, tuning, the graph itself, and the notices.
+
+use maud::{Markup, html};
+use nodelens_pipeline::{Comparison, Trial};
+
+use super::{charts, rest};
+use crate::text::{self, ABSENT, grouped};
+use crate::{Error, Table, figures, findings, ranking};
+
+pub(super) fn refinement(comparison: &Comparison, most: usize) -> Result<Option<Markup>, Error> {
+    let Some(chart) = figures::refinement(comparison, most) else { return Ok(None) };
+    let (contrasts, metrics) =
+        (comparison.refinements.iter().take(most), ranking::headlines(comparison));
+    let mut table =
+        Table::new(["change in"].into_iter().chain(metrics.iter().map(|metric| metric.label())));
+    for contrast in contrasts.clone() {
+        let change = |&metric: &_| {
+            contrast
+                .differences
+                .get(&metric)
+                .map_or(ABSENT.into(), |&change| findings::change(metric, change))
+        };
+        table.push([text::name(&contrast.refined)].into_iter().chain(metrics.iter().map(change)));
+    }
+    Ok(Some(html! {
+        p { "A Mo- variant runs its base method after edges have been weighted by the motifs that they lie in." }
+        ul { @for line in contrasts.filter_map(|contrast| findings::refinement(comparison, contrast)) { li { (line) } } }
+        (charts([Some(chart)])?)
+        @if metrics.len() > 1 { (table.to_html()) }
+    }))
+}
+
+/// Each candidate's score in each round that it reached, those who got furthest first.
+pub(super) fn tuning(comparison: &Comparison, most: usize) -> Option<Markup> {
+    let rounds = &comparison.tuning.as_ref()?.rounds;
+    let candidates = findings::candidates(comparison.tuning.as_ref()?);
+    let headers = (1..=rounds.len()).map(|round| format!("round {round}"));
+    let mut table = Table::new(["candidate".to_owned()].into_iter().chain(headers));
+    for &name in candidates.iter().take(most) {
+        let score = |round: &Vec<Trial>| {
+            let trial = round.iter().find(|trial| trial.name == name);
+            trial.map_or(ABSENT.into(), |trial| ranking::figure(comparison.ranked_by, trial.score))
+        };
+        table.push([text::name(name)].into_iter().chain(rounds.iter().map(score)));
+    }
+    Some(html! {
+        p { (findings::tuning(comparison)?) }
+        p {
+            "The first round holds the plan's own methods, and the second adds variants of the best. "
+            "Each later round keeps the better ones and adds a seed. The scores below are those of "
+            "the search, which flatter its winner; the ranking's do not."
+        }
+        (table.to_html())
+        (rest(candidates.len().min(most), candidates.len(), "candidates"))
+    })
+}
+
+pub(super) fn graph(comparison: &Comparison) -> Result<[Markup; 3], Error> {
+    let (graph, whole) = (&comparison.graph, |number: usize| grouped(number as u64));
+    let (statistics, degrees) = (&graph.statistics, &graph.statistics.degrees);
+    let facts = [
+        ("nodes", whole(statistics.nodes)),
+        ("edges", whole(statistics.edges)),
+        ("arcs", statistics.arcs.map_or("undirected".into(), whole)),
+        ("density", text::number(statistics.density)),
+        ("components", whole(statistics.components)),
+        ("in the largest", whole(statistics.largest_component)),
+        ("isolated nodes", whole(statistics.isolated_nodes)),
+        ("triangles", grouped(statistics.triangles)),
+        ("least degree", whole(degrees.min_degree)),
+        ("median degree", format!("{:.1}", degrees.median_degree)),
+        ("mean degree", format!("{:.1}", degrees.mean_degree)),
+        ("largest degree", whole(degrees.max_degree)),
+        ("99th-percentile degree", format!("{:.1}", degrees.p99_degree)),
+        ("global clustering", text::number(statistics.global_clustering)),
+        ("mean local clustering", text::number(statistics.mean_local_clustering)),
+    ];
+    let facts = html! {
+        @for line in graph.summary.lines().take(8) { p { (text::clip(line, 1000)) } }
+        dl.facts { @for (name, value) in facts { div { dt { (name) } dd { (value) } } } }
+        p.note { "Fingerprint of its ids, edges and weights: " code { (text::name(&graph.fingerprint)) } }
+    };
+    let counts = html! { @if let Some(profile) = graph.motifs.as_ref().filter(|profile| !profile.motifs.is_empty()) {
+        ({
+            let mut table = Table::new(["motif", "copies", "edges in one", "compared", "at random"]);
+            for row in &profile.motifs {
+                let (coverage, expected) = (format!("{:.1}%", 100.0 * row.coverage), grouped(row.expected.round() as u64));
+                table.push([row.motif.to_string(), grouped(row.total), coverage, grouped(row.observed), expected]);
+            }
+            table.to_html()
+        })
+    } };
+    Ok([facts, charts([figures::motifs(comparison)])?, counts])
+}
+
+/// What was left out or failed, and every notice.
+pub(super) fn notices(comparison: &Comparison, most: usize) -> Option<Markup> {
+    let lines = [findings::omissions(comparison), findings::notices(comparison)].concat();
+    let shown = &lines[..lines.len().min(most.max(50))];
+    (!lines.is_empty()).then(|| {
+        html! {
+            ul { @for line in shown { li { (text::clip(line, 2000)) } } }
+            (rest(shown.len(), lines.len(), "notices"))
+        }
+    })
+}

@@ -1,0 +1,96 @@
+//! What each embedding learned, and the roles that some of them found.
+
+use maud::{Markup, html};
+use nodelens_pipeline::{Comparison, Entry, Kind};
+
+use super::{charts, half_chart, rest, verdict};
+use crate::{Error, Table, explanation, figures, ranking, text};
+
+/// The most embeddings with their own charts, and the most of them whose roles are shown.
+const DETAILED: usize = 24;
+const WITH_ROLES: usize = 3;
+/// The most features in the table of one embedding.
+const FEATURES: usize = 24;
+
+pub(super) fn unlearned(comparison: &Comparison) -> Markup {
+    html! { @if let Some(unlearned) = explanation::unlearned(comparison) { p { (unlearned) } } }
+}
+
+/// A fold for each embedding. Those that a verdict names are open.
+pub(super) fn each(comparison: &Comparison, most: usize) -> Result<Vec<Markup>, Error> {
+    let has_details = |entry: &&Entry| {
+        entry.kind != Kind::Baseline
+            && !(entry.projection.is_empty() && explanation::best_held(entry).is_empty())
+    };
+    let winner = comparison.winner().map(|winner| &winner.name);
+    let leaders: Vec<_> = comparison
+        .verdicts
+        .iter()
+        .filter_map(|verdict| verdict.best.first())
+        .chain(winner)
+        .collect();
+    let all: Vec<&Entry> = comparison.ranking.iter().filter(has_details).collect();
+    let mut folds = Vec::new();
+    for (at, entry) in all.iter().enumerate() {
+        let leads = leaders.contains(&&entry.name);
+        if leads || at < most.min(DETAILED) {
+            folds.push(fold(comparison, entry, leads)?);
+        }
+    }
+    folds.push(rest(folds.len(), all.len(), "embeddings"));
+    Ok(folds)
+}
+
+fn fold(comparison: &Comparison, entry: &Entry, is_open: bool) -> Result<Markup, Error> {
+    let pictures = [figures::weights(entry), figures::projection(comparison, entry)];
+    Ok(html! {
+        details.embedding open[is_open] {
+            summary {
+                strong { (text::name(&entry.name)) } " "
+                span.note {
+                    "rank " (ranking::rank(comparison, entry)) " · " (figures::kind_name(entry.kind))
+                    " · " (text::count(entry.dimension, "dimension"))
+                    @if let Some(features) = explanation::strengths(entry) { " · holds " (features) }
+                }
+            }
+            .halves { @for chart in pictures.iter().flatten() { (half_chart(chart)?) } }
+            @if let Some(table) = explanation::table(entry, FEATURES) {
+                (table.to_html())
+                @let all = explanation::best_held(entry).len();
+                (rest(all.min(FEATURES), all, "features"))
+                @if let Some(idle) = explanation::idle(entry) { p.note { (idle) } }
+            }
+            (verdict::command(entry))
+        }
+    })
+}
+
+/// The roles of the best methods that find any.
+pub(super) fn roles(comparison: &Comparison, most: usize) -> Result<Vec<Markup>, Error> {
+    let all: Vec<&Entry> =
+        comparison.ranking.iter().filter(|entry| !entry.roles.is_empty()).collect();
+    let shown = &all[..all.len().min(most).min(WITH_ROLES)];
+    let mut blocks = Vec::new();
+    blocks.extend(shown.first().map(|_| html! { p {
+        "Every node is a mixture of roles, and is counted under its strongest. A role is made of "
+        "local features, and of their sums and means over a node's neighbours."
+    } }));
+    for entry in shown {
+        let mut table = Table::new(["role", "nodes", "its dimension correlates with"]);
+        for (at, role) in entry.roles.iter().enumerate().take(figures::DIMENSIONS) {
+            let carried =
+                entry.dimensions.get(at).into_iter().flat_map(|dimension| &dimension.carries);
+            let carried =
+                carried.map(|carried| format!("{} ({:+.2})", carried.feature, carried.correlation));
+            let carried = Some(text::list(carried, 3)).filter(|list| !list.is_empty());
+            table.push([
+                (at + 1).to_string(),
+                text::grouped(role.nodes as u64),
+                carried.unwrap_or(text::ABSENT.into()),
+            ]);
+        }
+        blocks.extend([charts([figures::roles(entry)])?, table.to_html()]);
+    }
+    blocks.push(rest(shown.len(), all.len(), "embeddings with roles"));
+    Ok(blocks)
+}

@@ -1,0 +1,80 @@
+//! The top of a graph's report: what to use, and why.
+
+use maud::{Markup, html};
+use nodelens_pipeline::{Comparison, Entry, Kind};
+
+use crate::{explanation, findings, ranking, text};
+
+/// The verdict in one sentence.
+pub(super) fn headline(comparison: &Comparison) -> String {
+    let purpose = findings::purpose(comparison, comparison.ranked_by);
+    match comparison.winner() {
+        None => "Only baselines were scored.".into(),
+        Some(_) if findings::is_void(comparison, comparison.ranked_by) => {
+            "There is nothing to explain: all nodes have the same features.".into()
+        }
+        Some(_) if is_doubtful(comparison) => {
+            format!("For {purpose}, no embedding clearly beats the baselines.")
+        }
+        Some(winner) => format!("For {purpose}, use {}.", text::name(&winner.name)),
+    }
+}
+
+fn is_doubtful(comparison: &Comparison) -> bool {
+    let main = comparison.verdicts.iter().find(|verdict| verdict.metric == comparison.ranked_by);
+    main.is_none_or(|verdict| !verdict.unbeaten_baselines.is_empty())
+        || findings::is_void(comparison, comparison.ranked_by)
+}
+
+pub(super) fn opening(comparison: &Comparison) -> Markup {
+    let winner =
+        comparison.winner().filter(|_| !findings::is_void(comparison, comparison.ranked_by));
+    let statistics = &comparison.graph.statistics;
+    html! {
+        header {
+            p.eyebrow {
+                "nodelens report on " strong { (text::name(&comparison.graph.name)) }
+                " · " (text::count(statistics.nodes, "node")) ", " (text::count(statistics.edges, "edge"))
+            }
+            h1.doubtful[is_doubtful(comparison)] { (headline(comparison)) }
+            @if let Some(winner) = winner {
+                p.lead { (reasons(comparison, winner)) }
+                (command(winner))
+            }
+            .answers { @for answer in findings::answers(comparison) {
+                .answer.doubtful[answer.doubt.is_some()] {
+                    p.question { (answer.question) }
+                    p.best { (answer.best) }
+                    p.note { (answer.evidence) }
+                    @if let Some(doubt) = answer.doubt { p.doubt { (doubt) } }
+                }
+            } }
+        }
+    }
+}
+
+/// The command that makes `entry`, if one can.
+pub(super) fn command(entry: &Entry) -> Markup {
+    html! { @if let Some(command) = &entry.command { pre.command { code { (text::clip(command, 5000)) } } } }
+}
+
+fn reasons(comparison: &Comparison, winner: &Entry) -> String {
+    let metric = comparison.ranked_by;
+    let figure = |value| ranking::figure(metric, value);
+    let (baselines, embeddings): (Vec<&Entry>, Vec<_>) =
+        comparison.ranking.iter().partition(|entry| entry.kind == Kind::Baseline);
+    let (name, label, score) =
+        (text::name(&winner.name), metric.label(), text::estimate(winner.score, figure));
+    let standing = findings::tuning(comparison).unwrap_or_else(|| match embeddings.len() {
+        1 => format!("The {label} of {name} is {score}."),
+        all => {
+            format!("Of {}, {name} has the best {label}: {score}.", text::count(all, "embedding"))
+        }
+    });
+    let baseline = baselines.first().map(|best| {
+        format!("The best baseline, {}, gets {}.", text::name(&best.name), figure(best.score.mean))
+    });
+    let held = explanation::strengths(winner)
+        .map(|features| format!("What {name} holds best: {features}."));
+    Vec::from_iter([Some(standing), baseline, held].into_iter().flatten()).join(" ")
+}

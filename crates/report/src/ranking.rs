@@ -1,0 +1,179 @@
+//! The ranking as a table: which figures it shows, and how.
+
+use nodelens_pipeline::Metric::{self, *};
+use nodelens_pipeline::{Comparison, Entry, Kind};
+
+use crate::Table;
+use crate::text::{self, ABSENT};
+
+/// Metrics that answer the same question. The first one that was measured is the headline.
+const FAMILIES: [&[Metric]; 6] = [
+    &[Psi, PsiHeldOut, PsiChance],
+    &[Accuracy, MicroF1, MacroF1, ClassAuc, R2, Rmse, Mae],
+    &[RoleScore],
+    &[Cge, CgeGlobal, CgeLocal],
+    &[LinkAuc, LinkAccuracy, LinkPrecision, LinkRecall, LinkSpecificity, LinkF1],
+    &[Nmi, Ari, Silhouette],
+];
+
+/// The metrics that answer the same question as `metric`.
+pub(crate) fn family(metric: Metric) -> &'static [Metric] {
+    FAMILIES.into_iter().find(|family| family.contains(&metric)).unwrap_or_default()
+}
+
+/// The ranked entries, and then the rules for links that the ranking does not hold.
+pub(crate) fn entries(comparison: &Comparison) -> impl Iterator<Item = &Entry> + Clone {
+    comparison.ranking.iter().chain(&comparison.link_baselines)
+}
+
+/// Whether any entry has `metric`.
+fn is_measured(comparison: &Comparison, metric: Metric) -> bool {
+    entries(comparison).any(|entry| entry.metrics.contains_key(&metric))
+}
+
+/// The metrics that were measured, family by family.
+pub(crate) fn measured(comparison: &Comparison) -> impl Iterator<Item = Vec<Metric>> {
+    let present = |family: &[Metric]| {
+        family.iter().copied().filter(|&metric| is_measured(comparison, metric)).collect()
+    };
+    FAMILIES.into_iter().map(present).filter(|family: &Vec<_>| !family.is_empty())
+}
+
+/// One measured metric for each question, starting with that of the ranking, and then ψ.
+pub(crate) fn headlines(comparison: &Comparison) -> Vec<Metric> {
+    let ranked_by = comparison.ranked_by;
+    let is_new = |metric: &Metric| {
+        *metric != ranked_by && (*metric == Psi || !family(ranked_by).contains(metric))
+    };
+    std::iter::once(ranked_by)
+        .chain(measured(comparison).map(|family| family[0]).filter(is_new))
+        .collect()
+}
+
+/// A value of `metric`. Only those without a fixed scale are worth more than three decimals.
+pub(crate) fn figure(metric: Metric, value: f64) -> String {
+    if matches!(metric, Rmse | Mae | CgeGlobal) { text::number(value) } else { text::share(value) }
+}
+
+/// An entry's name, with a star if it is a baseline.
+pub(crate) fn starred(entry: &Entry) -> String {
+    text::name(&entry.name) + if entry.kind == Kind::Baseline { "*" } else { "" }
+}
+
+/// As many of the most telling metrics as a terminal has room for.
+pub(crate) fn fitting(comparison: &Comparison) -> Vec<Metric> {
+    let mut metrics = telling(comparison);
+    while metrics.len() > 2 && !table(comparison, &metrics, usize::MAX).fits() {
+        metrics.pop();
+    }
+    metrics
+}
+
+/// The headlines and the rest of the ranking's own family, the most telling first.
+pub(crate) fn telling(comparison: &Comparison) -> Vec<Metric> {
+    let mut metrics = headlines(comparison);
+    let repeats_accuracy = |metric| {
+        metric == MicroF1
+            && entries(comparison).all(|entry| {
+                entry.mean(MicroF1).map(text::share) == entry.mean(Accuracy).map(text::share)
+            })
+    };
+    let kin: Vec<Metric> = family(comparison.ranked_by)
+        .iter()
+        .copied()
+        .filter(|&metric| is_measured(comparison, metric) && !metrics.contains(&metric))
+        .filter(|&metric| !repeats_accuracy(metric))
+        .collect();
+    let after_psi = metrics.iter().position(|&metric| metric == Psi).unwrap_or(0) + 1;
+    let at = if is_by_links(comparison) { after_psi } else { metrics.len() };
+    metrics.splice(at..at, kin);
+    metrics
+}
+
+fn is_by_links(comparison: &Comparison) -> bool {
+    family(comparison.ranked_by).contains(&LinkAuc)
+}
+
+/// The first `most` entries and all baselines, with `metrics`. The first metric has its interval.
+pub(crate) fn table(comparison: &Comparison, metrics: &[Metric], most: usize) -> Table {
+    let header = |(at, metric): (usize, &Metric)| match metric {
+        _ if at == 0 || !is_by_links(comparison) => metric.label(),
+        LinkAccuracy => "acc.",
+        LinkPrecision => "prec.",
+        LinkRecall => "recall",
+        LinkSpecificity => "spec.",
+        LinkF1 => "F1",
+        _ => metric.label(),
+    };
+    let headers =
+        ["rank", "embedding", "dim"].into_iter().chain(metrics.iter().enumerate().map(header));
+    let mut table = Table::new(headers.chain(["seconds"]));
+    for entry in shown(comparison, most) {
+        let dimension =
+            if entry.dimension == 0 { ABSENT.into() } else { entry.dimension.to_string() };
+        let cell = |(column, &metric): (usize, &Metric)| match entry.metrics.get(&metric) {
+            None => ABSENT.into(),
+            Some(found) if column == 0 => {
+                text::estimate(found.estimate, |value| figure(metric, value))
+            }
+            Some(found) => figure(metric, found.estimate.mean),
+        };
+        let cells = [rank(comparison, entry), starred(entry), dimension]
+            .into_iter()
+            .chain(metrics.iter().enumerate().map(cell));
+        table.push(cells.chain([text::seconds(entry.seconds)]));
+    }
+    table
+}
+
+/// The rank of `entry`, with `=` before it if others share it.
+pub(crate) fn rank(comparison: &Comparison, entry: &Entry) -> String {
+    let sharing = comparison.ranking.iter().filter(|other| other.rank == entry.rank).count();
+    match sharing {
+        _ if comparison.link_baselines.iter().any(|rule| rule.name == entry.name) => ABSENT.into(),
+        1 => entry.rank.to_string(),
+        _ => format!("={}", entry.rank),
+    }
+}
+
+/// A filter for entries in order, which keeps the first `most`, the winner and a few baselines.
+pub(crate) fn shortlist(comparison: &Comparison, most: usize) -> impl FnMut(&Entry) -> bool {
+    const BASELINES: usize = 6;
+    let winner = comparison.winner().map(|winner| &winner.name);
+    let (mut seen, mut baselines) = (0, 0);
+    move |entry| {
+        let is_baseline = entry.kind == Kind::Baseline;
+        (seen, baselines) = (seen + 1, baselines + usize::from(is_baseline));
+        seen <= most || Some(&entry.name) == winner || (is_baseline && baselines <= BASELINES)
+    }
+}
+
+/// The [`shortlist`] of all [`entries`].
+pub(crate) fn shown(comparison: &Comparison, most: usize) -> Vec<&Entry> {
+    let mut keeps = shortlist(comparison, most);
+    entries(comparison).filter(|entry| keeps(entry)).collect()
+}
+
+/// What the marks in a table of `metrics` mean.
+pub(crate) fn key(comparison: &Comparison, metrics: &[Metric]) -> String {
+    let ranking = &comparison.ranking;
+    let lower: Vec<_> = metrics
+        .iter()
+        .filter(|metric| !metric.higher_is_better())
+        .map(|metric| metric.label())
+        .collect();
+    let parts = [
+        (ranking.iter().any(|entry| entry.score.high > entry.score.low), "± 95% interval".into()),
+        (ranking.windows(2).any(|pair| pair[0].rank == pair[1].rank), "= tied".into()),
+        (entries(comparison).any(|entry| entry.kind == Kind::Baseline), "* baseline".into()),
+        (!lower.is_empty(), format!("lower is better for {}", text::list(&lower, 9))),
+    ];
+    Vec::from_iter(parts.into_iter().filter(|part| part.0).map(|part| part.1)).join("; ")
+}
+
+/// What was ranked, and by what.
+pub(crate) fn heading(comparison: &Comparison) -> String {
+    let graph = text::name(&comparison.graph.name);
+    let seeds = text::count(comparison.seeds.len(), "seed");
+    format!("Embeddings of {graph}, ranked by {} over {seeds}", comparison.ranked_by.label())
+}
