@@ -9,7 +9,7 @@ use super::edges::{Declared, EdgeRows, Edges};
 use super::layout;
 use super::numbering::{self, Keys};
 use crate::error::{Fault, Parsed};
-use crate::text::numbers::is_number;
+use crate::text::numbers::{self, is_number};
 use crate::text::{Row, Sheet, cells, lookalikes, names};
 use crate::wording::{count, quote, some_of};
 use crate::{Format, GraphOptions, Weights};
@@ -85,7 +85,9 @@ fn refuse_other_layouts(sheet: &Sheet) -> Parsed<()> {
     const OR_FORCE: &str = "if it is an edge list, give --format edgelist";
     let (first, width, rows) = (&sheet.sample[0], sheet.columns(), sheet.sample.len());
     let labelled = sheet.header.as_ref().is_some_and(|header| {
-        rows > 1 && header.iter().skip(1).zip(sheet.column(0)).all(|(name, id)| name == id)
+        rows > 1
+            && !names::are_surely_ends(header.get(0), header.get(1))
+            && header.iter().skip(1).zip(sheet.column(0)).all(|(name, id)| name == id)
     });
     let square = sheet.header.is_none()
         && (rows == width || width > 100)
@@ -114,7 +116,10 @@ fn refuse_other_layouts(sheet: &Sheet) -> Parsed<()> {
             "more than two fields come before the attributes; put ids with spaces in quotes",
         ));
     }
-    if ["->", "--", "=>", "→", "-"].contains(&first.get(1)) && first.len() > 2 {
+    if ["->", "--", "=>", "→", "-"].contains(&first.get(1))
+        && first.len() > 2
+        && sheet.header.is_none()
+    {
         let arrow = quote(first.get(1));
         return Err(first.fault(format!("the target would be {arrow}; give --source 1 --target 3")));
     }
@@ -207,16 +212,17 @@ pub(super) fn odd_ids(ids: &NodeIds) -> Vec<String> {
     // The order of appearance depends on how the threads shared the file.
     sorted.par_sort_unstable();
     let mut notices = Vec::from_iter(lookalikes::notice(sorted.iter().copied(), "nodes"));
-    let words =
-        Vec::from_iter(sorted.iter().filter(|id| !id.bytes().any(|byte| byte.is_ascii_digit())));
-    if !words.is_empty()
-        && 5 * words.len() < ids.len()
-        && ids.iter().filter(|id| is_number(id)).count() + words.len() >= ids.len()
+    let is_word = |id: &&&str| !numbers::plain(id).is_some_and(f64::is_finite);
+    let words = Vec::from_iter(sorted.iter().filter(is_word));
+    if !words.is_empty() && 5 * words.len() < ids.len() {
+        let nodes = count(words.len(), "node");
+        notices.push(format!("the ids are numbers, but for {nodes}: {}", some_of(words)));
+    } else if words.is_empty()
+        && let Some(id) = sorted.iter().find(|id| id.contains(['.', 'e', 'E']))
     {
         notices.push(format!(
-            "the ids are numbers, but for {}: {}",
-            count(words.len(), "node"),
-            some_of(words)
+            "ids are text, so {} matches only the same spelling in other files",
+            quote(id)
         ));
     }
     if let Some(id) = sorted.iter().find(|id| id.contains(char::is_control)) {

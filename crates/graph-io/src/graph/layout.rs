@@ -69,7 +69,7 @@ pub(super) fn find(sheet: &mut Sheet, options: &GraphOptions, content: &str) -> 
 fn likely_ends(sheet: &Sheet) -> Vec<usize> {
     let mut columns = Vec::from_iter(0..sheet.columns());
     if let Some(header) = &sheet.header {
-        let named = names::ends(header.iter()).or_else(|| Some(names::twins(header.iter())?.0));
+        let named = named_ends(header);
         columns.sort_by_cached_key(|&column| {
             let name = header.get(column);
             // `id,parent` names an end, and `id,a,b` the edge.
@@ -89,11 +89,9 @@ fn likely_ends(sheet: &Sheet) -> Vec<usize> {
 }
 
 fn find_header(sheet: &mut Sheet, options: &GraphOptions, content: &str) -> Parsed<()> {
-    let commented = sheet.commented_header().filter(|row| {
-        names::ends(row.iter()).is_some()
-            || names::twins(row.iter()).is_some()
-            || (row.len() > 2 && names::is_weight(row.get(2)))
-    });
+    let commented = sheet
+        .commented_header()
+        .filter(|row| named_ends(row).is_some() || (row.len() > 2 && names::is_weight(row.get(2))));
     if options.header == Header::No {
         return Ok(());
     }
@@ -110,7 +108,11 @@ fn find_header(sheet: &mut Sheet, options: &GraphOptions, content: &str) -> Pars
     let asked_for = named.chain(weights).any(|column| {
         matches!(column, Column::Name(name) if sheet.sample[0].iter().any(|cell| cell.eq_ignore_ascii_case(name)))
     });
-    if options.header == Header::Yes || asked_for || is_header(sheet) {
+    if options.header == Header::Yes || asked_for {
+        return sheet.take_header(content);
+    }
+    if is_header(sheet) {
+        sheet.notices.extend(doubtful_header(sheet));
         return sheet.take_header(content);
     }
     let first = &sheet.sample[0];
@@ -126,7 +128,7 @@ fn find_header(sheet: &mut Sheet, options: &GraphOptions, content: &str) -> Pars
 }
 
 fn count_titles(sheet: &Sheet) -> usize {
-    if names_ends(&sheet.sample[0]) {
+    if is_sure_header(&sheet.sample[0]) {
         return 0;
     }
     // Whatever stands above an unmistakable header is a title, unless it looks like edges.
@@ -135,14 +137,38 @@ fn count_titles(sheet: &Sheet) -> usize {
             && (row.iter().take(2).all(is_number)
                 || row.iter().take(2).any(|id| recurs(sheet, id, row)))
     };
-    match sheet.sample.iter().take(20).position(names_ends) {
+    let above_numbers = |at: usize| {
+        let (row, below) = (&sheet.sample[at], &sheet.sample[at + 1..]);
+        named_ends(row).is_some_and(|ends| {
+            below.iter().all(|row| ends.iter().all(|&end| is_number(row.get(end))))
+        })
+    };
+    match (0..sheet.sample.len() - 1)
+        .take(20)
+        .find(|&at| is_sure_header(&sheet.sample[at]) || above_numbers(at))
+    {
         Some(header) if !sheet.sample[..header].iter().any(is_edge) => header,
         _ => sheet
             .count_titles(|id, row| recurs(sheet, id, row) && (row.fields > 1 || !is_number(id))),
     }
 }
 
-fn names_ends(row: &Row) -> bool {
+fn named_ends(row: &Row) -> Option<[usize; 2]> {
+    names::ends(row.iter()).or_else(|| Some(names::twins(row.iter())?.0))
+}
+
+/// A notice if a header that is about to be taken could also be an edge between text ids.
+fn doubtful_header(sheet: &Sheet) -> Option<String> {
+    let (first, second) = (&sheet.sample[0], sheet.sample.get(1)?);
+    let is_word = |&end: &usize| first.get(end).len() > 2 || first.get(end) == "to";
+    let known = named_ends(first).is_some_and(|ends| ends.iter().all(is_word));
+    let (line, names) = (sheet.line(first), some_of(first.iter()));
+    (!known && !second.iter().any(is_number)).then(|| {
+        format!("line {line} ({names}) was read as a header; if it is an edge, give --header no")
+    })
+}
+
+fn is_sure_header(row: &Row) -> bool {
     names::ends(row.iter())
         .is_some_and(|[source, target]| names::are_surely_ends(row.get(source), row.get(target)))
 }
@@ -150,8 +176,11 @@ fn names_ends(row: &Row) -> bool {
 /// Whether the first row names the columns.
 fn is_header(sheet: &Sheet) -> bool {
     let (first, below) = (&sheet.sample[0], &sheet.sample[1..]);
-    if names_ends(first) || (first.get(0).is_empty() && first.len() > 2) {
+    if is_sure_header(first) || (first.get(0).is_empty() && first.len() > 2) {
         return true;
+    }
+    if first.iter().any(cells::is_attributes) {
+        return false;
     }
     let ends = names::ends(first.iter());
     let twins = names::twins(first.iter()).filter(|(ends, stem)| {
@@ -183,13 +212,19 @@ fn is_header(sheet: &Sheet) -> bool {
 fn recurs(sheet: &Sheet, id: &str, row: &Row) -> bool {
     let from_row = sheet.text[row.offset..].trim_start();
     let (line, rest) = from_row.split_once(['\n', '\r']).unwrap_or((from_row, ""));
-    let bytes = rest.as_bytes();
-    let is_edge = |at: Option<usize>| {
-        at.and_then(|at| bytes.get(at))
-            .is_none_or(|byte| b"\n\r\t\" ".contains(byte) || *byte == sheet.dialect().separator)
+    let field_ends = ['\n', '\r', '\t', '"', ' ', sheet.dialect().separator as char];
+    let is_field = |&at: &usize| {
+        let (before, after) = (&rest[..at], &rest[at + id.len()..]);
+        (before.is_empty() || before.ends_with(field_ends))
+            && (after.is_empty() || after.starts_with(field_ends))
     };
-    let repeats = memchr::memmem::find_iter(bytes, line).count();
-    let fields = memchr::memmem::find_iter(bytes, id)
-        .filter(|&at| is_edge(at.checked_sub(1)) && is_edge(Some(at + id.len())));
-    !id.is_empty() && fields.take(repeats + 1).count() > repeats
+    let is_new_line = |at: usize| {
+        let start = rest[..at].rfind(['\n', '\r']).map_or(0, |end| end + 1);
+        rest[start..].split(['\n', '\r']).next().map(cells::trim) != Some(cells::trim(line))
+    };
+    !id.is_empty()
+        && memchr::memmem::find_iter(rest.as_bytes(), id)
+            .filter(is_field)
+            .take(1000)
+            .any(is_new_line)
 }

@@ -68,9 +68,7 @@ fn read(text: &str, nodes: &NodeIds, options: &LabelOptions) -> Parsed<LoadedLab
     let mut cursor = sheet.rows.clone();
     let mut rows: Vec<Row> = cursor.by_ref().collect::<Parsed<_>>()?;
     notices.extend(sheet.comments_notice([&cursor]));
-    rows.retain(|row| {
-        !sheet.repeats_header(row) || row.iter().any(|id| nodes.index_of(id).is_some())
-    });
+    rows.retain(|row| !sheet.repeats_header(row));
     let row_nodes = find_nodes(&sheet, &rows, id, nodes, options, &mut notices)?;
     let place = find_place(&sheet, &rows, id, options)?;
 
@@ -263,8 +261,7 @@ fn interpret(
     let classes = Classes::from_names(&Vec::from_iter(entries.values().map(|entry| &entry.0)));
     let (names, several) = (&classes.names, classes.is_multi_label());
     let numbers = names.iter().filter(|name| is_number(name)).count();
-    // A slip among many numbers must not turn them all into classes.
-    let mostly_numbers = numeric || (numbers > 20 && 10 * numbers >= 9 * names.len());
+    let mostly_numbers = numeric || look_like_amounts(names);
     let quantities = match kind {
         LabelKind::Auto => mostly_numbers && !several && !are_codes(names, entries.len()),
         kind => kind == LabelKind::Numbers,
@@ -284,9 +281,9 @@ fn interpret(
     }
     let decimal = Decimal::of(names.iter().map(String::as_str));
     let numbers = entries.values().map(|(labels, offset)| match &labels[..] {
-        [label] => decimal
-            .parse(label)
-            .map_err(|problem| Fault::at(*offset, format!("the label {problem}"))),
+        [label] => decimal.parse(label).map_err(|problem| {
+            Fault::at(*offset, format!("the labels are read as numbers, and the label {problem}"))
+        }),
         _ => Err(Fault::at(*offset, "a node can have several classes, but only one number")),
     });
     numbers.collect::<Parsed<_>>().map(LabelValues::Numbers)
@@ -300,4 +297,19 @@ fn are_codes(numbers: &[String], nodes: usize) -> bool {
     let Some(codes) = numbers.iter().map(whole).collect::<Option<Vec<f64>>>() else { return false };
     let counted = codes.iter().all(|code| (-1.0..=codes.len() as f64).contains(code));
     codes.len() <= 20 || (counted && 5 * codes.len() <= nodes)
+}
+
+/// Whether distinct labels are amounts, some with a slip or a format such as `$1,200`. Those must
+/// be refused, and not turn every amount into a class.
+fn look_like_amounts(labels: &[String]) -> bool {
+    let is_amount = |label: &&String| {
+        let signs = |c: char| !c.is_alphanumeric();
+        label.trim_start_matches(signs).starts_with(char::is_numeric)
+            && !label.contains(['-', '/', ':'])
+            || is_number(label)
+    };
+    let is_fraction =
+        |label: &String| Decimal::Point.parse(label).is_ok_and(|number| number.fract() != 0.0);
+    4 * labels.iter().filter(is_amount).count() >= 3 * labels.len()
+        && (labels.len() > 20 || labels.iter().any(is_fraction))
 }

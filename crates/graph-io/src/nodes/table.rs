@@ -217,7 +217,7 @@ struct Piece {
 fn read_piece<'a>(sheet: &Sheet, layout: &Layout, shared: &mut Rows<'a>) -> Parsed<Piece> {
     let (mut piece, mut row, mut rows) = (Piece::default(), Row::default(), shared.clone());
     while rows.read(&mut row)? {
-        if sheet.repeats_header(&row) && !row.iter().skip(1).all(is_number) {
+        if sheet.repeats_header(&row) {
             continue;
         }
         if layout.sized {

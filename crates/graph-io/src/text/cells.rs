@@ -37,7 +37,8 @@ pub(crate) fn needs_guard(cell: &str) -> bool {
 pub(crate) fn write(out: &mut Vec<u8>, cell: &str, separator: u8) {
     // Other separators are quoted too: spreadsheets split at them in some locales.
     let special = |byte: u8| byte == separator || byte < b' ' || b"\",;|".contains(&byte);
-    let quoted = cell.is_empty()
+    // A row that starts like our header would be skipped as a repeat of it.
+    let quoted = ["", "id", "source"].contains(&cell)
         || cell.bytes().any(special)
         || cell.starts_with(['#', '%', '`', '(', '{', '<', '*'])
         || trim(cell).len() != cell.len();

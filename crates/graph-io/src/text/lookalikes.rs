@@ -13,6 +13,7 @@ pub(crate) fn essence(name: &str) -> String {
     if let Some(number) = numbers::plain(name).filter(|number| number.abs() < 1e15) {
         return number.to_string();
     }
+    let name = name.trim_end_matches('.');
     if name.is_ascii() {
         name.to_ascii_lowercase()
     } else {

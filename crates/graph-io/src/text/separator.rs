@@ -62,7 +62,12 @@ struct Fit {
 fn guess(text: &str) -> (u8, Option<String>) {
     let rows_by = |separator| sample(Rows::new(text, 0, Dialect { separator, marked_ids: true }));
     let spaced = rows_by(b' ');
-    if is_word2vec(&spaced) {
+    let splits_header = |&(_, separator): &(Separator, u8)| {
+        rows_by(separator).first().is_some_and(|row| is_split(row, separator))
+    };
+    if is_word2vec(&spaced)
+        || (text.starts_with("id ") && !SEPARATORS[..4].iter().any(splits_header))
+    {
         return (b' ', None);
     }
     let mut rows = spaced.len();
@@ -74,7 +79,8 @@ fn guess(text: &str) -> (u8, Option<String>) {
         widths.sort_unstable();
         let regular = widths.chunk_by(|a, b| a == b).map(<[_]>::len).max().unwrap_or(0);
         let header = sample.first().is_some_and(|row| {
-            (row.fields > 1 && names::is_id(row.get(0)) && row.get(0).len() <= 4)
+            (row.fields > 1
+                && ["id", "node"].iter().any(|name| row.get(0).eq_ignore_ascii_case(name)))
                 || names::are_surely_ends(row.get(0), row.get(1))
         });
         Fit { name, separator, header, split: widths.len(), regular }
@@ -116,14 +122,15 @@ fn is_split(row: &Row, separator: u8) -> bool {
     let first = row.get(0);
     let words = || first.split([' ', '\t']).filter(|word| !word.is_empty());
     let is_plain = |word| numbers::plain(word).is_some();
-    // `1 2 3<tab>4`, `1,2,a;b`, `a b {'x': 1, 'y': 2}` and `a b 0,5`.
+    // `1 2 3<tab>4`, `1,2,a;b`, `a b {'x': 1, 'y': 2}`, `a "b,c"` and `a b 0,5`.
     let several_numbers = words().nth(1).is_some() && words().all(is_plain);
     let comma_row = first.split(',').nth(2).is_some() && first.split(',').take(2).all(is_plain);
-    let attributes = first.contains(" {'") || first.contains(" {\"");
+    let python = [" {'", " {\"", ") ("].iter().any(|syntax| first.contains(syntax));
+    let in_quotes = first.contains(" \"") && first.matches('"').count() % 2 == 1;
     let decimal_comma = separator == b','
         && words().nth(2).is_some()
         && words().next_back().is_some_and(is_plain)
         && row.len() == 2
         && row.get(1).bytes().all(|byte| byte.is_ascii_digit());
-    row.fields > 1 && !(several_numbers || comma_row || attributes || decimal_comma)
+    row.fields > 1 && !(several_numbers || comma_row || python || in_quotes || decimal_comma)
 }

@@ -115,9 +115,15 @@ impl<'a> Sheet<'a> {
     pub fn take_header(&mut self, content: &str) -> Parsed<()> {
         let mut header = self.sample[0].clone();
         self.pass(1, content)?;
+        // A line under the header, or a row of units that has none to give.
+        let below =
+            self.text[self.sample[0].offset..].trim_start_matches(|c| "-=:+|,; \t".contains(c));
+        if below.starts_with(['\n', '\r']) {
+            self.pass(1, content)?;
+        }
         // R leaves out the name of its column of row names. Unquoted, the extra field of a
         // comma-separated row is more likely half of a number.
-        let quoted = self.text[self.sample[0].offset..].trim_start().starts_with('"');
+        let quoted = self.is_quoted(&self.sample[0]);
         let mut row_names = Vec::from_iter(self.column(0));
         row_names.sort_unstable();
         if self.sample.iter().all(|row| row.len() == header.fields + 1)
@@ -189,7 +195,14 @@ impl<'a> Sheet<'a> {
     /// Whether a row repeats the header, as happens where files were joined.
     #[inline]
     pub fn repeats_header(&self, row: &Row) -> bool {
-        self.header.as_ref().is_some_and(|header| header.cells == row.cells)
+        let is_same = |header: &Row| {
+            header.cells == row.cells && self.is_quoted(header) == self.is_quoted(row)
+        };
+        self.header.as_ref().is_some_and(is_same)
+    }
+
+    fn is_quoted(&self, row: &Row) -> bool {
+        self.text[row.offset..].trim_start().starts_with('"')
     }
 
     /// Refuses a row whose fields cannot be matched with the columns.
