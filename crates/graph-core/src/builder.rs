@@ -134,7 +134,9 @@ impl EdgeList {
         let mut merges = Merges { loops, ..Merges::default() };
         let adjacency = match weights {
             None => {
-                ends.retain(|[source, target]| source != target);
+                if loops > 0 {
+                    ends.retain(|[source, target]| source != target);
+                }
                 unweighted_adjacency(nodes, &ends, direction)
             }
             Some(weights) => {
@@ -154,31 +156,59 @@ impl EdgeList {
 
 type Row = ([u32; 2], f64);
 
-/// Groups values by source, in the order of the rows: a counting sort.
-fn scatter<T: Copy + Default>(
+/// Groups values by source, in the order of the rows: a counting sort. `arcs` gives a row's source
+/// and value, and those of its reverse.
+///
+/// Writing each value straight to its place would miss the cache every time. So a batch of rows is
+/// first dealt into ranges of sources, and each range is then written by one thread.
+fn scatter<R: Sync, T: Copy + Default + Send + Sync>(
     nodes: usize,
-    rows: impl Iterator<Item = [(u32, T); 2]> + Clone,
+    rows: &[R],
+    arcs: impl Fn(&R) -> [(u32, T); 2] + Sync,
     direction: Direction,
 ) -> (Vec<usize>, Vec<T>) {
+    const CHUNK: usize = 1 << 16;
+    const CHUNKS_PER_BATCH: usize = 32;
     let ways = if direction == Direction::Directed { 1 } else { 2 };
-    let mut offsets = vec![0; nodes + 1];
-    for row in rows.clone() {
-        row[..ways].iter().for_each(|&(source, _)| offsets[source as usize + 1] += 1);
-    }
-    (0..nodes).for_each(|node| offsets[node + 1] += offsets[node]);
-    let (mut next, mut values) = (offsets.clone(), vec![T::default(); offsets[nodes]]);
-    for row in rows {
-        for &(source, value) in &row[..ways] {
-            values[next[source as usize]] = value;
-            next[source as usize] += 1;
+    let count = |part: std::ops::Range<usize>| {
+        let mut counts = vec![0; nodes + 1];
+        for row in &rows[part] {
+            arcs(row)[..ways].iter().for_each(|&(source, _)| counts[source as usize + 1] += 1);
         }
+        counts
+    };
+    let part = CHUNK.max(8 * nodes).max(rows.len().div_ceil(8));
+    let mut offsets = parallel::reduce(0..rows.len(), part, &count, &parallel::add_vectors);
+    (0..nodes).for_each(|node| offsets[node + 1] += offsets[node]);
+
+    let shift = (nodes / 128).max(256).ilog2();
+    let starts = offsets[..nodes].iter().step_by(1 << shift).chain([&offsets[nodes]]);
+    let bounds: Vec<usize> = starts.copied().collect();
+    let (mut next, mut values) = (offsets.clone(), vec![T::default(); offsets[nodes]]);
+    let mut ranges = parallel::split_rows(&mut values, &bounds);
+    let mut dealt = Vec::new();
+    for batch in rows.chunks(CHUNK * CHUNKS_PER_BATCH) {
+        dealt.resize(batch.len().div_ceil(CHUNK), vec![Vec::new(); ranges.len()]);
+        batch.par_chunks(CHUNK).zip(&mut dealt).for_each(|(chunk, piles)| {
+            piles.iter_mut().for_each(Vec::clear);
+            for row in chunk {
+                arcs(row)[..ways].iter().for_each(|&arc| piles[arc.0 as usize >> shift].push(arc));
+            }
+        });
+        let ranges = ranges.par_iter_mut().zip(next.par_chunks_mut(1 << shift)).enumerate();
+        ranges.for_each(|(range, (values, next))| {
+            for &(source, value) in dealt.iter().flat_map(|piles| &piles[range]) {
+                let slot = &mut next[source as usize - (range << shift)];
+                values[*slot - bounds[range]] = value;
+                *slot += 1;
+            }
+        });
     }
     (offsets, values)
 }
 
 fn unweighted_adjacency(nodes: usize, ends: &[[u32; 2]], direction: Direction) -> Adjacency {
-    let rows = ends.iter().map(|&[u, v]| [(u, v), (v, u)]);
-    let (mut offsets, mut targets) = scatter(nodes, rows, direction);
+    let (mut offsets, mut targets) = scatter(nodes, ends, |&[u, v]| [(u, v), (v, u)], direction);
     let lists = parallel::split_rows(&mut targets, &offsets).into_par_iter().with_min_len(256);
     let degrees: Vec<usize> = lists.map(sort_distinct).collect();
     let mut end = 0;
@@ -235,8 +265,24 @@ fn merge_weights(mut rows: Vec<Row>, direction: Direction) -> (Vec<Row>, bool) {
 
 /// `rows` are sorted and distinct, so every list comes out sorted.
 fn weighted_adjacency(nodes: usize, rows: &[Row], direction: Direction) -> Adjacency {
-    let rows = rows.iter().map(|&([u, v], weight)| [(u, (v, weight)), (v, (u, weight))]);
-    let (offsets, arcs) = scatter(nodes, rows, direction);
+    let both_ways = |&([u, v], weight): &Row| [(u, (v, weight)), (v, (u, weight))];
+    let (offsets, arcs) = scatter(nodes, rows, both_ways, direction);
     let (targets, weights) = arcs.into_iter().unzip();
     Adjacency::new(offsets, targets, Some(weights))
+}
+
+#[cfg(test)]
+#[test]
+fn scattering_many_batches_equals_a_stable_sort() {
+    let (nodes, rows) = (1000, Vec::from_iter(0..2_200_000_u32));
+    let source = |&row: &u32| row.wrapping_mul(2_654_435_761) % nodes;
+    let (offsets, values) =
+        scatter(nodes as usize, &rows, |row| [(source(row), *row); 2], Direction::Directed);
+    let mut sorted = rows.clone();
+    sorted.sort_by_key(source);
+    assert!(values == sorted);
+    assert!(
+        (0..=nodes)
+            .all(|node| offsets[node as usize] == sorted.partition_point(|row| source(row) < node))
+    );
 }

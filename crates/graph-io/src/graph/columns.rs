@@ -60,7 +60,7 @@ impl Columns {
     }
 
     /// The ids of a row's source and target.
-    #[inline]
+    #[inline(always)]
     pub fn ends<'r>(&self, row: &'r Row) -> Parsed<[&'r str; 2]> {
         match [row.get(self.source), row.get(self.target)] {
             ["", _] => Err(row.fault("the source is empty; fill it in or remove the row")),
@@ -70,7 +70,7 @@ impl Columns {
     }
 
     /// Adds the edge between `ends` with the weight and time in `row`.
-    #[inline]
+    #[inline(always)]
     pub fn push(&self, ends: [u32; 2], row: &Row, rows: &mut EdgeRows) -> Parsed<()> {
         let weight = self.weight.as_ref().and_then(|slot| slot.get(row));
         let weight = weight.map(|cell| parse_weight(cell, self.decimal)).transpose();

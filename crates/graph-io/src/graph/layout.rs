@@ -3,7 +3,7 @@
 use super::columns::{Columns, Slot};
 use crate::error::{Fault, Parsed};
 use crate::text::numbers::{is_missing, is_number};
-use crate::text::{Row, Sheet, cells, names};
+use crate::text::{Row, SPACED_HEADER, Sheet, cells, names};
 use crate::wording::{quote, some_of};
 use crate::{Column, GraphOptions, Header, Weights};
 
@@ -95,7 +95,7 @@ fn find_header(sheet: &mut Sheet, options: &GraphOptions, content: &str) -> Pars
     if options.header == Header::No {
         return Ok(());
     }
-    if commented.is_some() && sheet.text.starts_with("# source target") {
+    if commented.is_some() && sheet.text.starts_with(SPACED_HEADER) {
         sheet.header = commented;
         return Ok(());
     }

@@ -22,7 +22,7 @@ pub use summary::summarize;
 
 use crate::error::{Fault, Parsed};
 use crate::source::Source;
-use crate::text::Sheet;
+use crate::text::{SPACED_HEADER, Sheet};
 use crate::wording::quote;
 use crate::{Encoding, Error, Format, GraphOptions, Separator, Weights};
 
@@ -84,6 +84,9 @@ fn load(source: Source, options: &GraphOptions) -> Result<LoadedGraph, Error> {
 
 /// The format that a text announces, or else the one that its name does.
 fn detect(text: &str, name: &str) -> Parsed<Format> {
+    if text.starts_with(SPACED_HEADER) {
+        return Ok(Format::EdgeList);
+    }
     let text = text.trim_start();
     let mut lines = text.split(['\n', '\r']).map(str::trim_start);
     let first = lines.find(|line| !line.is_empty() && !line.starts_with(['#', '%']));
@@ -100,9 +103,7 @@ fn detect(text: &str, name: &str) -> Parsed<Format> {
     ];
     if let Some((_, what)) = foreign.iter().find(|(found, _)| *found) {
         let formats = Format::NAMES[1..].join(", ");
-        return Err(Fault::new(format!(
-            "this is {what}; the formats that can be read are {formats}"
-        )));
+        return Err(Fault::new(format!("this is {what}; --format can be {formats}")));
     }
     Ok(match name.rsplit_once('.').map_or("", |(_, extension)| extension) {
         _ if matrix_market::banner(text).is_some() => Format::MatrixMarket,

@@ -136,9 +136,9 @@ fn read_text(text: &str, nodes: Option<&NodeIds>, options: &TableOptions) -> Par
     let ids = ids.finish();
     let values = Array2::from_shape_vec((ids.len(), width), values).map_err(Fault::new)?;
     let names = Vec::from_iter(layout.values.iter().map(|&column| sheet.name(column).to_owned()));
-    // Names such as 0, 1, 2 would clash with dimensions, which are counted from 1.
-    let numbered =
-        names.iter().enumerate().all(|(at, name)| name.is_empty() || *name == at.to_string());
+    // pandas' 0, 1, 2, … would clash with dimensions, which count from 1. Our own files keep theirs.
+    let is_default = |(at, name): (usize, &String)| name.is_empty() || *name == at.to_string();
+    let numbered = sheet.name(layout.id) != "id" && names.iter().enumerate().all(is_default);
     let table = if numbered {
         NodeTable::embedding(ids, values)
     } else {

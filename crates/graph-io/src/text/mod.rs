@@ -11,3 +11,7 @@ pub(crate) mod times;
 
 pub(crate) use rows::{Dialect, Row, Rows};
 pub(crate) use sheet::Sheet;
+
+/// How our edge lists with spaces start, unless their ids are plain numbers. Nothing else about
+/// such a file needs to be guessed.
+pub(crate) const SPACED_HEADER: &str = "# source target";

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Dialect, Row, Rows, cells, names, numbers};
+use super::{Dialect, Row, Rows, SPACED_HEADER, cells, names, numbers};
 use crate::Separator;
 
 /// The candidates. The less likely a character is inside a cell, the earlier it stands.
@@ -32,7 +32,7 @@ pub(super) fn detect(text: &str, asked: Separator) -> (Dialect, usize, Option<St
         [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', byte @ (b'\t' | b';' | b',' | b'|'), ..] => {
             (Some(*byte), text.find(['\n', '\r']).unwrap_or(text.len()))
         }
-        _ => (text.starts_with("# source target").then_some(b' '), 0),
+        _ => (text.starts_with(SPACED_HEADER).then_some(b' '), 0),
     };
     let asked = SEPARATORS.iter().find(|known| known.0 == asked).map(|known| known.1);
     let (separator, notice) = match asked.or(declared) {

@@ -212,8 +212,13 @@ impl<'a> Sheet<'a> {
         if row.len() == model.len() || row.fields == model.fields {
             return Ok(());
         }
+        Err(self.misfit(row, model, advice))
+    }
+
+    #[cold]
+    fn misfit(&self, row: &Row, model: &Row, advice: &str) -> Fault {
         let (fields, line) = (count(row.fields, "field"), self.line(model));
-        Err(row.fault(format!("{fields} where line {line} has {}; {advice}", model.fields)))
+        row.fault(format!("{fields} where line {line} has {}; {advice}", model.fields))
     }
 
     /// A notice if any of the finished `pieces` passed comments that may be rows.

@@ -141,7 +141,7 @@ fn faults_are_refused_with_their_line_and_a_way_out() {
         ("0 1 1\n1 0 0\n1 0 0\n", "", "adjacency matrix"),
         ("1,2,3,4\n2,3,,\n3,4,1,\n", "", "--format adjlist"),
         ("#a,b\n#c,d\n", "", "no edges|2 lines|quotes"),
-        ("1\0 \02\0\n\0", "", "line 1|--encoding utf-16le"),
+        ("a\0 \0b\0\n\0", "", "line 1|--encoding utf-16le"),
         ("<!DOCTYPE html>\n<p>Not found</p>\n", "", "web page"),
         ("{\"nodes\": [], \"links\": []}", "", "JSON"),
         ("digraph g {\na -> b\n}\n", "", "DOT"),
