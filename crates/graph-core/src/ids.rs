@@ -117,7 +117,8 @@ impl NodeIds {
         Self::from_distinct(nodes.iter().map(|&node| self.get(node)))
     }
 
-    fn from_distinct(ids: impl Iterator<Item = impl std::fmt::Display>) -> Self {
+    /// Takes ids that are known to differ from each other, which saves hashing them.
+    pub fn from_distinct(ids: impl Iterator<Item = impl std::fmt::Display>) -> Self {
         let mut strings = Strings::default();
         ids.for_each(|id| strings.push(id));
         Self(Arc::new((strings, OnceLock::new())))

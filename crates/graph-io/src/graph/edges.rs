@@ -148,8 +148,8 @@ pub(super) fn parse_weight(cell: &str, decimal: Decimal) -> Result<f64, String> 
     }
 }
 
-/// Refuses a declared number of nodes that is past a limit.
-pub(super) fn check_declared_nodes(nodes: usize) -> Result<(), LimitError> {
+/// Refuses a number of nodes that is past a limit.
+pub(super) fn check_room_for_nodes(nodes: usize) -> Result<(), LimitError> {
     check_nodes(nodes)?;
     check_memory(format_args!("a graph of {nodes} nodes"), 100.0 * nodes as f64)
 }

@@ -4,7 +4,7 @@ use nodelens_graph_core::{Direction, NodeIds};
 
 use super::columns::{Columns, Slot};
 use super::edge_list::{read_rows, unused_columns};
-use super::edges::{Declared, Edges, SIDED, check_declared_nodes, sided_id};
+use super::edges::{Declared, Edges, SIDED, check_room_for_nodes, sided_id};
 use crate::error::{Fault, Parsed};
 use crate::text::{Row, Sheet};
 use crate::wording::quote;
@@ -46,7 +46,7 @@ pub(super) fn read(text: &str, options: &GraphOptions) -> Parsed<Edges> {
     let [height, width, entries] = take_size(&mut sheet)?;
     let bipartite = height != width;
     let nodes = if bipartite { height.saturating_add(width) } else { height };
-    check_declared_nodes(nodes).map_err(|limit| Fault::at(size_offset, limit))?;
+    check_room_for_nodes(nodes).map_err(|limit| Fault::at(size_offset, limit))?;
 
     let has_values = !says("pattern") && sheet.width() > 2;
     let columns = Columns::fixed(options, has_values.then_some(Slot::Cell(2)))?;
@@ -68,10 +68,10 @@ pub(super) fn read(text: &str, options: &GraphOptions) -> Parsed<Edges> {
     }
     if bipartite {
         let side = |side, size| (1..=size).map(move |index| sided_id(side, index));
-        edges.ids = NodeIds::new(side(0, height).chain(side(1, width)))?;
+        edges.ids = NodeIds::from_distinct(side(0, height).chain(side(1, width)));
         edges.remarks.push(SIDED.to_owned());
     } else {
-        edges.ids = NodeIds::new((1..=nodes).map(|index| index.to_string()))?;
+        edges.ids = NodeIds::from_distinct(1..=nodes);
         let mirrored = says("symmetric") || says("skew-symmetric") || says("hermitian");
         edges.declared =
             Declared::All(if mirrored { Direction::Undirected } else { Direction::Directed });
@@ -96,7 +96,7 @@ fn take_size(sheet: &mut Sheet) -> Parsed<[usize; 3]> {
     let size = first.ok_or_else(|| {
         sheet.sample[0].fault("expected the numbers of rows, columns and entries; without them, give --format edgelist")
     })?;
-    check_declared_nodes(size[0].max(size[1])).map_err(|limit| sheet.sample[0].fault(limit))?;
+    check_room_for_nodes(size[0].max(size[1])).map_err(|limit| sheet.sample[0].fault(limit))?;
     sheet.pass(1, "edges")?;
     Ok(size)
 }

@@ -1,10 +1,11 @@
 //! Numbers the ids that several threads meet. Small whole numbers, the usual ids, skip hashing.
 
-use nodelens_graph_core::limits::{check_memory, check_nodes};
+use std::borrow::Cow;
+
 use nodelens_graph_core::{IdInterner, NodeIds};
 use rayon::prelude::*;
 
-use super::edges::EdgeRows;
+use super::edges::{EdgeRows, check_room_for_nodes};
 use crate::error::Parsed;
 
 /// Keys from here on stand for texts; those below are the number that the id spells.
@@ -41,12 +42,11 @@ impl Keys {
 
 /// Interns an id, and now and then checks that there is room for as many again.
 #[inline]
-pub(super) fn intern(ids: &mut IdInterner, id: &str) -> Parsed<u32> {
+fn intern(ids: &mut IdInterner, id: &str) -> Parsed<u32> {
     let before = ids.len();
     let node = ids.intern(id);
     if node as usize == before && before.is_multiple_of(1 << 20) {
-        check_nodes(before)?;
-        check_memory("the ids", 100.0 * before as f64)?;
+        check_room_for_nodes(before)?;
     }
     Ok(node)
 }
@@ -68,33 +68,36 @@ pub(super) fn join(pieces: Vec<(Keys, EdgeRows)>) -> Parsed<(NodeIds, EdgeRows)>
     for (keys, _) in &pieces {
         numbers.iter_mut().zip(&keys.numbers).for_each(|(all, own)| *all |= own);
     }
-    let (mut ids, mut ranks) = (IdInterner::default(), Vec::with_capacity(numbers.len()));
-    for (word, &bits) in numbers.iter().enumerate() {
-        ranks.push(ids.len() as u32);
-        let mut bits: u64 = bits;
-        while bits != 0 {
-            intern(&mut ids, &(64 * word + bits.trailing_zeros() as usize).to_string())?;
-            bits &= bits - 1;
-        }
+    let (mut numbered, mut ranks) = (0, Vec::with_capacity(numbers.len()));
+    for bits in &numbers {
+        ranks.push(numbered);
+        numbered += u64::count_ones(*bits);
     }
-    let consecutive = numbers.len() <= ids.len().div_ceil(64)
-        && numbers
-            .last()
-            .is_none_or(|last| 64 * numbers.len() - last.leading_zeros() as usize == ids.len());
-    let mut joined = EdgeRows::default();
+    let spelled =
+        || (0..64 * numbers.len()).filter(|number| numbers[number / 64] >> (number % 64) & 1 == 1);
+    let keys_are_indices = spelled().next_back().is_none_or(|last| last + 1 == numbered as usize);
+    let (mut texts, mut joined) = (IdInterner::default(), EdgeRows::default());
     for (keys, mut rows) in pieces {
-        let texts = keys.texts.finish();
-        let texts: Vec<u32> = texts.iter().map(|id| intern(&mut ids, id)).collect::<Parsed<_>>()?;
-        if !(consecutive && texts.is_empty()) {
+        let indices: Vec<u32> = if texts.is_empty() {
+            texts = keys.texts;
+            (0..texts.len() as u32).collect()
+        } else {
+            keys.texts.finish().iter().map(|id| intern(&mut texts, id)).collect::<Parsed<_>>()?
+        };
+        if !(keys_are_indices && indices.is_empty()) {
             rows.ends.as_flattened_mut().par_iter_mut().with_min_len(1 << 16).for_each(|key| {
                 let (word, below) = (*key as usize / 64, (1 << (*key % 64)) - 1);
                 *key = match key.checked_sub(TEXT) {
-                    Some(text) => texts[text as usize],
+                    Some(text) => numbered + indices[text as usize],
                     None => ranks[word] + (numbers[word] & below).count_ones(),
                 };
             });
         }
         joined.append(rows);
     }
-    Ok((ids.finish(), joined))
+    check_room_for_nodes(numbered as usize + texts.len())?;
+    let texts = texts.finish();
+    let ids =
+        spelled().map(|number| Cow::from(number.to_string())).chain(texts.iter().map(Cow::from));
+    Ok((NodeIds::from_distinct(ids), joined))
 }

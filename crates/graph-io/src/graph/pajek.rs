@@ -7,7 +7,7 @@ use nodelens_graph_core::{Direction, NodeIds};
 
 use super::attributes::apply_labels;
 use super::columns::{Columns, Slot};
-use super::edges::{Declared, EdgeRows, Edges, check_declared_nodes, parse_weight};
+use super::edges::{Declared, EdgeRows, Edges, check_room_for_nodes, parse_weight};
 use crate::error::{Fault, Parsed};
 use crate::text::numbers::{Decimal, is_number};
 use crate::text::{Dialect, Row, Rows};
@@ -96,7 +96,7 @@ pub(super) fn read(text: &str, options: &GraphOptions) -> Parsed<Edges> {
             "the matrix has fewer than {nodes} rows; the file may be cut short"
         )));
     }
-    let ids = NodeIds::new((1..=nodes).map(|number| number.to_string()))?;
+    let ids = NodeIds::from_distinct(1..=nodes);
     let mut edges = Edges::new(ids, edges, Declared::Each(directions));
     apply_labels(&mut edges, &labels);
     Ok(edges)
@@ -109,7 +109,7 @@ fn vertices<'a>(rows: &mut Rows<'a>) -> Parsed<Vec<Cow<'a, str>>> {
         match (row.get(0).to_lowercase().as_str(), row.get(1).parse()) {
             ("*network", _) => {}
             ("*vertices", Ok(nodes)) => {
-                check_declared_nodes(nodes).map_err(|limit| row.fault(limit))?;
+                check_room_for_nodes(nodes).map_err(|limit| row.fault(limit))?;
                 return Ok(vec![Cow::default(); nodes]);
             }
             _ => return Err(row.fault("expected *Vertices and their number")),
