@@ -4,10 +4,11 @@
 //! (Chiba and Nishizeki, 1985). A path lies on one cycle for every other path to the same end.
 
 use nodelens_graph_core::{Cancelled, Monitor};
+use nodelens_numerics::simd;
 
 use crate::Oriented;
 use crate::cliques::{lock, locked_rows};
-use crate::oriented::Link;
+use crate::oriented::{AHEAD, Link};
 
 pub(crate) fn per_edge(oriented: &Oriented, monitor: &Monitor) -> Result<Vec<u64>, Cancelled> {
     let stage = monitor.stage("counting cycle4", oriented.node_count());
@@ -33,7 +34,11 @@ pub(crate) fn per_edge(oriented: &Oriented, monitor: &Monitor) -> Result<Vec<u64
             (at, &neighbors[offsets[rank] + at + 1..offsets[rank + 1]])
         };
         let mut paths = 0;
-        for (_, ends) in middles.iter().map(onward) {
+        for (i, (_, ends)) in middles.iter().map(onward).enumerate() {
+            if let Some(ahead) = middles.get(i + AHEAD) {
+                let ends = onward(ahead).1;
+                (0..4).for_each(|line| simd::prefetch(ends, 16 * line));
+            }
             ends.iter().for_each(|&end| paths_to[end as usize] += 1);
             paths += ends.len();
         }

@@ -73,7 +73,9 @@ pub fn compute(
         columns.extend((0..ORBITS).map(|orbit: usize| (format!("orbit{orbit}"), column(orbit))));
     }
     let mut notices = settings_notices(graph, settings);
-    notices.extend(approximate.chunk_by(|a, b| a.sources == b.sources).map(approximate_notice));
+    let mut by_sample = approximate.clone();
+    by_sample.sort_by_key(|column| column.sources);
+    notices.extend(by_sample.chunk_by(|a, b| a.sources == b.sources).map(approximate_notice));
     notices.extend(left_out.iter().map(|it| format!("{} is left out: {}", it.feature, it.reason)));
     let table = NodeTable::from_columns(graph.ids().clone(), columns)?;
     Ok(Features { table, approximate, left_out, notices })

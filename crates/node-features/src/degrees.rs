@@ -25,7 +25,7 @@ pub(crate) fn of_neighbors(graph: &Graph) -> Vec<f64> {
 
 /// Peels off the nodes of degree at most 0, then 1, and so on, in O(n + m) time.
 pub(crate) fn coreness(graph: &Graph) -> Vec<f64> {
-    let mut degrees: Vec<usize> = graph.nodes().map(|node| graph.degree(node)).collect();
+    let mut degrees: Vec<u32> = graph.nodes().map(|node| graph.degree(node) as u32).collect();
     let mut cores = vec![None; graph.node_count()];
     let mut left: Vec<u32> = graph.nodes().collect();
     let mut queue = vec![0; graph.node_count() + 1];
@@ -37,7 +37,7 @@ pub(crate) fn coreness(graph: &Graph) -> Vec<f64> {
         }
         while done < queued {
             let node = queue[done];
-            (cores[node as usize], done) = (Some(core as u32), done + 1);
+            (cores[node as usize], done) = (Some(core), done + 1);
             let incoming = if graph.is_directed() { graph.incoming().neighbors(node) } else { &[] };
             for neighbors in [graph.neighbors(node), incoming] {
                 // A peeled node's degree falls on below `core`, so it is never queued twice.

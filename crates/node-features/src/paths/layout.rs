@@ -99,6 +99,11 @@ fn grow_balls(
 }
 
 impl Block<'_> {
+    /// About the steps of one pass over the block.
+    pub fn size(&self) -> usize {
+        self.outgoing.arc_count() + 8 * self.nodes.len()
+    }
+
     pub fn reversed(self) -> Self {
         Self { outgoing: self.incoming, incoming: self.outgoing, ..self }
     }
@@ -112,6 +117,17 @@ impl<'a> Lists<'a> {
 
     pub fn arc_count(&self) -> usize {
         self.offsets[self.offsets.len() - 1] - self.offsets[0]
+    }
+
+    /// The neighbours of `node`, in groups of `size`.
+    #[inline(always)]
+    pub fn groups(
+        &self,
+        node: usize,
+        size: usize,
+    ) -> impl Iterator<Item = impl Iterator<Item = usize>> {
+        let groups = self.targets[self.offsets[node]..self.offsets[node + 1]].chunks(size);
+        groups.map(|group| group.iter().map(|&target| (target - self.first) as usize))
     }
 
     #[inline(always)]

@@ -3,8 +3,11 @@
 //! Both searches start from many sources at once, so that one pass over a node's neighbours
 //! serves them all. `survey` decides which sources they get.
 
+mod bit_search;
+mod brandes;
 mod distances;
 mod layout;
+mod lines;
 mod survey;
 mod traffic;
 mod trees;

@@ -1,6 +1,7 @@
 //! Runs a search from every node or, where that is over budget, from a random sample.
 
-use std::ops::{AddAssign, Range};
+use std::ops::{AddAssign, Range, RangeInclusive};
+use std::sync::Mutex;
 
 use nodelens_graph_core::{Cancelled, Monitor, Stage};
 use nodelens_numerics::{parallel, random};
@@ -21,21 +22,20 @@ pub(super) struct Source {
 pub(super) trait Search<const N: usize>: Sync {
     /// What adds up at a node, over the sources.
     type Sum: Copy + Default + AddAssign + Send;
-    type Scratch;
+    type Scratch: Send;
 
     fn block(&self) -> Block<'_>;
     /// The number of nodes that `node` stands for.
     fn weight(&self, node: usize) -> u32;
     /// The sources in one batch.
-    fn width(&self, sampled: bool) -> usize;
-    /// The fewest sources that make a sample.
-    fn smallest_sample(&self) -> usize;
+    fn width(&self) -> usize;
+    /// The fewest sources that make a sample, and the most that are worth their time.
+    fn sample_sizes(&self) -> RangeInclusive<usize>;
     fn scratch(&self) -> Self::Scratch;
     /// Adds one batch to `sums`, and returns the steps that it took.
     fn search(
         &self,
         batch: &[Source],
-        sampled: bool,
         scratch: &mut Self::Scratch,
         sums: &mut [Self::Sum],
         monitor: &Monitor,
@@ -74,42 +74,40 @@ pub(super) struct Surveyor<'a> {
     size: usize,
 }
 
-/// About the steps of one pass over a block.
-fn size(block: Block) -> usize {
-    block.outgoing.arc_count() + 8 * block.nodes.len()
-}
-
 impl<'a> Surveyor<'a> {
+    /// Prepares to search every block of `layout` as many times as there are `passes`.
     pub fn new(
         name: &str,
         layout: &Layout,
+        passes: usize,
         settings: &'a FeatureSettings,
         monitor: &'a Monitor,
     ) -> Self {
-        let size = layout.blocks().into_iter().map(size).sum();
-        Self { settings, monitor, stage: monitor.stage(name, size), size }
+        let size = layout.blocks().iter().map(Block::size).sum();
+        Self { settings, monitor, stage: monitor.stage(name, passes * size), size }
     }
 
-    /// Runs `search`, which counts as `1 / passes` of its block's progress.
-    pub fn survey<const N: usize, S: Search<N>>(
+    /// The steps that a block may take. Each takes longer as the block outgrows the caches.
+    fn budget(&self, block: Block) -> f64 {
+        let slowdown = 1.0 + (block.nodes.len() as f64 / 16384.0).log2().max(0.0) / 2.0;
+        self.settings.steps() * block.size() as f64 / self.size as f64 / slowdown
+    }
+
+    /// Searches from every node, if the budget allows.
+    pub fn exact<const N: usize>(
         &self,
-        search: &S,
-        passes: usize,
-    ) -> Result<Surveyed<N>, Cancelled> {
+        search: &impl Search<N>,
+    ) -> Result<Option<Surveyed<N>>, Cancelled> {
         let block = search.block();
-        let budget = self.settings.steps() * size(block) as f64 / self.size as f64;
-        let progress = size(block) / passes;
         let source = |node| Source { node, weight: search.weight(node) };
         let all: Vec<Source> = (0..block.nodes.len()).map(source).collect();
-        if !self.is_affordable(search, &all, budget)?
-            && let Some(surveyed) = self.sample(search, &all, budget, progress)?
-        {
-            return Ok(surveyed);
+        if !self.is_affordable(search, &all)? {
+            return Ok(None);
         }
-        Ok(Surveyed {
-            values: search.estimate(&self.run(search, &all, false, progress)?),
+        Ok(Some(Surveyed {
+            values: search.estimate(&self.run(search, &all, block.size())?),
             sample: None,
-        })
+        }))
     }
 
     /// Tries a few batches, unless the answer is plain from the block's size.
@@ -117,61 +115,52 @@ impl<'a> Surveyor<'a> {
         &self,
         search: &impl Search<N>,
         all: &[Source],
-        budget: f64,
     ) -> Result<bool, Cancelled> {
         const TRIED: usize = 4;
-        let (size, batches) = (size(search.block()) as f64, all.chunks(search.width(false)));
+        let (size, budget) = (search.block().size() as f64, self.budget(search.block()));
         if self.settings.exact
             || all.len() <= SMALL_BLOCK
             || 4.0 * size * all.len() as f64 <= budget
         {
             return Ok(true);
         }
-        if size * batches.len() as f64 > budget {
+        let batches = all.chunks(search.width());
+        if 2.0 * size * batches.len() as f64 > budget {
             return Ok(false);
         }
         let spacing = batches.len().div_ceil(TRIED);
         let trial: Vec<Source> =
             batches.skip(spacing / 2).step_by(spacing).flatten().copied().collect();
-        let steps = self.run(search, &trial, false, 0)?.steps;
+        let steps = self.run(search, &trial, 0)?.steps;
         Ok(steps as f64 * all.len() as f64 / trial.len() as f64 <= budget)
     }
 
     /// Spends a third of the budget on two halves of a sample, whose difference shows its error.
-    /// Gives `None` if the sample would be no cheaper than the exact answer.
-    fn sample<const N: usize>(
+    pub fn sample<const N: usize>(
         &self,
         search: &impl Search<N>,
-        all: &[Source],
-        budget: f64,
-        progress: usize,
-    ) -> Result<Option<Surveyed<N>>, Cancelled> {
-        let copies = |source: &Source| {
-            std::iter::repeat_n(Source { weight: 1, ..*source }, source.weight as usize)
-        };
-        let population: Vec<Source> = all.iter().flat_map(copies).collect();
-        let mut rng = random::stream(self.settings.seed, &[search.block().nodes[0].into()]);
+    ) -> Result<Surveyed<N>, Cancelled> {
+        let block = search.block();
+        let copies = |node| std::iter::repeat_n(node, search.weight(node) as usize);
+        let population: Vec<usize> = (0..block.nodes.len()).flat_map(copies).collect();
+        let mut rng = random::stream(self.settings.seed, &[block.nodes[0].into()]);
         let order = random::permutation(&mut rng, population.len());
         let run_halves = |drawn: Range<usize>, progress: usize| {
-            let sources: Vec<Source> =
-                order[drawn].iter().map(|&at| population[at as usize]).collect();
+            let source = |&at: &u32| Source { node: population[at as usize], weight: 1 };
+            let sources: Vec<Source> = order[drawn].iter().map(source).collect();
             let (a, b) = sources.split_at(sources.len() / 2);
-            let run = |half| self.run(search, half, true, progress / 2);
+            let run = |half| self.run(search, half, progress / 2);
             let (a, b) = rayon::join(|| run(a), || run(b));
             Ok((a?, b?))
         };
 
-        let first = search.smallest_sample();
-        if first >= all.len() {
-            return Ok(None);
-        }
-        let (a, b) = run_halves(0..first, 0)?;
-        let affordable = (budget / 3.0 / (a.steps + b.steps) as f64 * first as f64) as usize;
-        let drawn = first.max(affordable - affordable % (2 * search.width(true)));
-        if drawn >= all.len() {
-            return Ok(None);
-        }
-        let (more_a, more_b) = run_halves(first..drawn, progress)?;
+        let (fewest, most) = search.sample_sizes().into_inner();
+        let [fewest, most] = [fewest, most].map(|sources| sources.min(population.len()));
+        let (a, b) = run_halves(0..fewest, block.size() / 8)?;
+        let affordable =
+            (self.budget(block) / 3.0 / (a.steps + b.steps) as f64 * fewest as f64) as usize;
+        let drawn = (affordable - affordable % (2 * search.width())).clamp(fewest, most);
+        let (more_a, more_b) = run_halves(fewest..drawn, block.size() - block.size() / 8)?;
         let (a, b) = (a.merge(more_a), b.merge(more_b));
 
         let undrawn = 1.0 - drawn as f64 / population.len() as f64;
@@ -179,7 +168,8 @@ impl<'a> Surveyor<'a> {
         for (a, b) in search.estimate(&a).into_iter().zip(search.estimate(&b)) {
             (0..N).for_each(|i| errors[i] += undrawn * ((a[i] - b[i]) / 2.0).powi(2));
         }
-        Ok(Some(Surveyed { values: search.estimate(&a.merge(b)), sample: Some((drawn, errors)) }))
+        let sample = (drawn < population.len()).then_some((drawn, errors));
+        Ok(Surveyed { values: search.estimate(&a.merge(b)), sample })
     }
 
     /// Searches from `sources`, in tasks that depend on their number alone.
@@ -187,32 +177,33 @@ impl<'a> Surveyor<'a> {
         &self,
         search: &S,
         sources: &[Source],
-        sampled: bool,
         progress: usize,
     ) -> Result<Tally<S::Sum>, Cancelled> {
         const TASKS: usize = 128;
-        let batches: Vec<&[Source]> = sources.chunks(search.width(sampled)).collect();
+        let batches: Vec<&[Source]> = sources.chunks(search.width()).collect();
         let done =
             |batch: usize| (progress as u128 * batch as u128 / batches.len() as u128) as usize;
+        let idle_scratch = Mutex::new(Vec::new());
+        let idle_scratch =
+            || idle_scratch.lock().expect("no thread panics while it holds the list");
         let task = |range: Range<usize>| {
             self.monitor.check()?;
             let sums = vec![S::Sum::default(); search.block().nodes.len()];
             let mut tally = Tally { sources: batches[range.clone()].concat(), sums, steps: 0 };
-            let mut scratch = search.scratch();
+            let reused = idle_scratch().pop();
+            let mut scratch = reused.unwrap_or_else(|| search.scratch());
             for at in range {
-                tally.steps += search.search(
-                    batches[at],
-                    sampled,
-                    &mut scratch,
-                    &mut tally.sums,
-                    self.monitor,
-                )?;
+                tally.steps +=
+                    search.search(batches[at], &mut scratch, &mut tally.sums, self.monitor)?;
                 self.stage.advance(done(at + 1) - done(at))?;
             }
+            idle_scratch().push(scratch);
             Ok(tally)
         };
         let merge = |a: Result<Tally<_>, _>, b: Result<_, _>| Ok(a?.merge(b?));
-        parallel::reduce(0..batches.len(), batches.len().div_ceil(TASKS), &task, &merge)
+        // A task has sums of its own to clear and add, so give it a few sources at least.
+        let per_task = batches.len().div_ceil(TASKS).max(8 / search.width());
+        parallel::reduce(0..batches.len(), per_task, &task, &merge)
     }
 }
 
