@@ -95,11 +95,11 @@ impl Neighborhood {
         marks.set(members);
         for (from, &member) in members.iter().enumerate() {
             oriented.prefetch_above(members, from);
-            for (at, to) in marks.find(oriented.above(member)) {
+            marks.find(oriented.above(member), |at, to| {
                 self.matrix[from * self.words + to / 64] |= 1 << (to % 64);
                 self.matrix[to * self.words + from / 64] |= 1 << (from % 64);
                 self.edges.push(LocalEdge { from, to, at });
-            }
+            });
         }
         marks.clear(members);
     }

@@ -81,11 +81,11 @@ impl Oriented {
                     self.prefetch_above(above, i);
                     let (ab, b_first) = (first + i, self.upper_offsets[b as usize]);
                     let mut sum = T::default();
-                    for (at, j) in marks.find(self.above(b)) {
+                    marks.find(self.above(b), |at, j| {
                         let (c, ac, bc) = (above[j], first + j, b_first + at);
                         sum += term(Triangle { nodes: [a, b, c], edges: [ab, ac, bc] });
                         row[j] += term(Triangle { nodes: [a, c, b], edges: [ac, ab, bc] });
-                    }
+                    });
                     row[i] += sum;
                 }
                 let below = self.below(a);
@@ -104,10 +104,10 @@ impl Oriented {
 
                     let (c, ac) = (link.rank, link.edge as usize);
                     let c_first = self.upper_offsets[c as usize];
-                    for (at, j) in marks.find(&self.upper[c_first..ac]) {
+                    marks.find(&self.upper[c_first..ac], |at, j| {
                         let edges = [first + j, ac, c_first + at];
                         row[j] += term(Triangle { nodes: [a, above[j], c], edges });
-                    }
+                    });
                 }
                 marks.clear(above);
             },
@@ -132,13 +132,11 @@ impl<T: AddAssign> AddAssign for Pair<T> {
 pub(crate) struct Marks {
     /// For each rank, its position in the marked list from 1, or else 0.
     positions: Vec<u32>,
-    found: Vec<(u32, u32)>,
 }
 
 impl Marks {
     pub fn new(oriented: &Oriented) -> Self {
-        let longest = (2 * oriented.edge_count()).isqrt() + 1;
-        Self { positions: vec![0; oriented.node_count()], found: vec![(0, 0); longest] }
+        Self { positions: vec![0; oriented.node_count()] }
     }
 
     pub fn set(&mut self, list: &[u32]) {
@@ -149,16 +147,19 @@ impl Marks {
         list.iter().for_each(|&rank| self.positions[rank as usize] = 0);
     }
 
-    /// For each rank in both lists, its positions in `list` and in the marked one.
+    /// Calls `found` for each rank in both lists, with its positions in `list` and in the marked one.
     #[inline(always)]
-    pub fn find(&mut self, list: &[u32]) -> impl Iterator<Item = (usize, usize)> {
-        let (positions, found, mut count) = (&self.positions[..], &mut self.found[..], 0);
-        for (at, &rank) in list.iter().enumerate() {
-            // Hits are unpredictable, so write always, and keep the entry only on a hit.
-            let position = positions[rank as usize];
-            found[count] = (at as u32, position);
-            count += usize::from(position != 0);
+    pub fn find(&self, list: &[u32], mut found: impl FnMut(usize, usize)) {
+        let position = |rank: u32| self.positions[rank as usize] as usize;
+        for (chunk, start) in list.chunks(64).zip((0..).step_by(64)) {
+            // Hits are unpredictable, so gather them without a branch first.
+            let mut hits =
+                chunk.iter().rev().fold(0, |hits, &rank| 2 * hits + u64::from(position(rank) != 0));
+            while hits != 0 {
+                let at = hits.trailing_zeros() as usize;
+                hits &= hits - 1;
+                found(start + at, position(chunk[at]) - 1);
+            }
         }
-        found[..count].iter().map(|&(at, position)| (at as usize, position as usize - 1))
     }
 }

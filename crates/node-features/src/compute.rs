@@ -56,8 +56,10 @@ pub fn compute(
         monitor.check()?;
         match outcomes.remove(&feature).expect("every wanted feature has an outcome") {
             Ok(Column { mut values, accuracy }) => {
-                if !matches!(feature, Feature::Coreness | Feature::Eccentricity) {
-                    restore_ties(&mut values);
+                match feature {
+                    Feature::Coreness | Feature::Eccentricity => {}
+                    Feature::Eigenvector | Feature::Hub => restore_ties(&mut values, 1e-13),
+                    _ => restore_ties(&mut values, 0.0),
                 }
                 columns.push((feature.name().to_owned(), values));
                 if let Some(Accuracy { sources, relative_error }) = accuracy {

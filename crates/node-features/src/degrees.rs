@@ -1,6 +1,7 @@
 //! The features that follow from degrees alone.
 
 use nodelens_graph_core::Graph;
+use nodelens_numerics::simd;
 use rayon::prelude::*;
 
 /// The total weight of a node's edges, in and out.
@@ -28,27 +29,29 @@ pub(crate) fn coreness(graph: &Graph) -> Vec<f64> {
     let mut degrees: Vec<u32> = graph.nodes().map(|node| graph.degree(node) as u32).collect();
     let mut cores = vec![None; graph.node_count()];
     let mut left: Vec<u32> = graph.nodes().collect();
-    let mut queue = vec![0; graph.node_count() + 1];
+    let mut queue = Vec::new();
     while let Some(core) = left.iter().map(|&node| degrees[node as usize]).min() {
-        let (mut done, mut queued) = (0, 0);
-        for &node in left.iter().filter(|&&node| degrees[node as usize] == core) {
-            queue[queued] = node;
-            queued += 1;
-        }
-        while done < queued {
-            let node = queue[done];
-            (cores[node as usize], done) = (Some(core), done + 1);
+        queue.extend(left.iter().filter(|&&node| degrees[node as usize] == core));
+        let mut done = 0;
+        while let Some(&node) = queue.get(done) {
+            done += 1;
+            if let Some(&ahead) = queue.get(done + 1) {
+                (0..4).for_each(|line| simd::prefetch(graph.neighbors(ahead), 16 * line));
+            }
+            cores[node as usize] = Some(core);
             let incoming = if graph.is_directed() { graph.incoming().neighbors(node) } else { &[] };
             for neighbors in [graph.neighbors(node), incoming] {
                 // A peeled node's degree falls on below `core`, so it is never queued twice.
                 for &other in neighbors {
                     let degree = &mut degrees[other as usize];
                     *degree -= 1;
-                    queue[queued] = other;
-                    queued += usize::from(*degree == core);
+                    if *degree == core {
+                        queue.push(other);
+                    }
                 }
             }
         }
+        queue.clear();
         left.retain(|&node| cores[node as usize].is_none());
     }
     cores.into_iter().flatten().map(f64::from).collect()

@@ -14,7 +14,7 @@ pub struct FeatureSettings {
     pub orbits: bool,
     /// Whether the features that [can](Feature::uses_weights) read the graph's weights.
     pub weighted: bool,
-    /// Whether to search from every node, whatever that costs.
+    /// Whether to ignore the budget, and so search from every node whatever that costs.
     pub exact: bool,
     /// Chooses the sources when they are sampled.
     pub seed: u64,

@@ -1,5 +1,7 @@
 //! Closeness, harmonic centrality and eccentricity.
 
+use std::cmp::Reverse;
+
 use nodelens_graph_core::{Cancelled, Graph, Monitor};
 
 use super::bit_search::{BitSearch, CLOSENESS, FARTHEST};
@@ -32,7 +34,7 @@ pub(crate) fn distances(
     };
     let columns = fill_columns(&layout, FEATURES.map(|_| vec![0.0; nodes]), |block| {
         let mut found = survey(block)?;
-        let rim = (eccentricity && found.sample.is_some()).then(|| rim(&found));
+        let rim = (eccentricity && found.sample.is_some()).then(|| rim(block, &found));
         let block = block.reversed();
         if passes == 2 {
             let Surveyed { values, sample } = survey(block)?;
@@ -63,11 +65,15 @@ pub(crate) fn distances(
 
 /// The nodes, with those that are hardest to reach first. A random sample would miss them, and
 /// most nodes have their eccentricity from one of them.
-fn rim(found: &Surveyed<3>) -> Vec<Source> {
-    let mut nodes: Vec<usize> = (0..found.values.len()).collect();
-    nodes.sort_by(|&a, &b| {
-        let (a, b) = (found.values[a], found.values[b]);
-        b[FARTHEST].total_cmp(&a[FARTHEST]).then(a[CLOSENESS].total_cmp(&b[CLOSENESS]))
+fn rim(block: Block, Surveyed { values, .. }: &Surveyed<3>) -> Vec<Source> {
+    // Dead ends come first, so that the neighbours of one corner do not crowd out the others.
+    let is_dead_end = |node: usize| {
+        block.outgoing.of(node).all(|next| values[next][FARTHEST] <= values[node][FARTHEST])
+    };
+    let mut nodes: Vec<usize> = (0..values.len()).collect();
+    nodes.sort_by_cached_key(|&node| {
+        let [farthest, closeness] = [FARTHEST, CLOSENESS].map(|at| values[node][at].to_bits());
+        (!is_dead_end(node), Reverse(farthest), closeness)
     });
     nodes.into_iter().map(|node| Source { node, weight: 1 }).collect()
 }

@@ -21,7 +21,7 @@ pub(super) struct Source {
 /// A search in one block, which gives `N` features.
 pub(super) trait Search<const N: usize>: Sync {
     /// What adds up at a node, over the sources.
-    type Sum: Copy + Default + AddAssign + Send;
+    type Sum: Copy + Default + AddAssign + Send + Sync;
     type Scratch: Send;
 
     fn block(&self) -> Block<'_>;
@@ -135,7 +135,7 @@ impl<'a> Surveyor<'a> {
         Ok(steps as f64 * all.len() as f64 / trial.len() as f64 <= budget)
     }
 
-    /// Spends a third of the budget on two halves of a sample, whose difference shows its error.
+    /// Spends a third of the budget on a sample, in groups whose spread shows its error.
     pub fn sample<const N: usize>(
         &self,
         search: &impl Search<N>,
@@ -143,33 +143,37 @@ impl<'a> Surveyor<'a> {
         let block = search.block();
         let copies = |node| std::iter::repeat_n(node, search.weight(node) as usize);
         let population: Vec<usize> = (0..block.nodes.len()).flat_map(copies).collect();
-        let mut rng = random::stream(self.settings.seed, &[block.nodes[0].into()]);
-        let order = random::permutation(&mut rng, population.len());
-        let run_halves = |drawn: Range<usize>, progress: usize| {
-            let source = |&at: &u32| Source { node: population[at as usize], weight: 1 };
-            let sources: Vec<Source> = order[drawn].iter().map(source).collect();
-            let (a, b) = sources.split_at(sources.len() / 2);
-            let run = |half| self.run(search, half, progress / 2);
-            let (a, b) = rayon::join(|| run(a), || run(b));
-            Ok((a?, b?))
+        let (fewest, most) = search.sample_sizes().into_inner();
+        let groups = (fewest / search.width()).min(8);
+        let [fewest, most] = [fewest, most].map(|sources| sources.min(population.len()));
+        let seed = random::derive(self.settings.seed, &[block.nodes[0].into()]);
+        let source = |at: usize| Source { node: population[at], weight: 1 };
+        let sources: Vec<Source> = spread(population.len(), seed).take(most).map(source).collect();
+        let run_groups = |sources: &[Source], progress: usize| -> Result<Vec<_>, Cancelled> {
+            let start = |group: usize| sources.len() * group / groups;
+            let run = |group| {
+                self.run(search, &sources[start(group)..start(group + 1)], progress / groups)
+            };
+            (0..groups).into_par_iter().map(run).collect()
         };
 
-        let (fewest, most) = search.sample_sizes().into_inner();
-        let [fewest, most] = [fewest, most].map(|sources| sources.min(population.len()));
-        let (a, b) = run_halves(0..fewest, block.size() / 8)?;
-        let affordable =
-            (self.budget(block) / 3.0 / (a.steps + b.steps) as f64 * fewest as f64) as usize;
-        let drawn = (affordable - affordable % (2 * search.width())).clamp(fewest, most);
-        let (more_a, more_b) = run_halves(fewest..drawn, block.size() - block.size() / 8)?;
-        let (a, b) = (a.merge(more_a), b.merge(more_b));
+        let first = run_groups(&sources[..fewest], block.size() / 8)?;
+        let steps: usize = first.iter().map(|tally| tally.steps).sum();
+        let affordable = (self.budget(block) / 3.0 / steps as f64 * fewest as f64) as usize;
+        let drawn = (affordable - affordable % (groups * search.width())).clamp(fewest, most);
+        let more = run_groups(&sources[fewest..drawn], block.size() - block.size() / 8)?;
+        let tallies: Vec<_> = first.into_iter().zip(more).map(|(a, b)| a.merge(b)).collect();
 
+        let estimates: Vec<_> = tallies.par_iter().map(|tally| search.estimate(tally)).collect();
+        let values =
+            search.estimate(&tallies.into_iter().reduce(Tally::merge).expect("there are groups"));
         let undrawn = 1.0 - drawn as f64 / population.len() as f64;
-        let mut errors = [0.0; N];
-        for (a, b) in search.estimate(&a).into_iter().zip(search.estimate(&b)) {
-            (0..N).for_each(|i| errors[i] += undrawn * ((a[i] - b[i]) / 2.0).powi(2));
-        }
-        let sample = (drawn < population.len()).then_some((drawn, errors));
-        Ok(Surveyed { values: search.estimate(&a.merge(b)), sample })
+        let errors = std::array::from_fn(|i| {
+            let pairs = estimates.iter().flat_map(|group| group.iter().zip(&values));
+            let squares: f64 = pairs.map(|(group, all)| (group[i] - all[i]).powi(2)).sum();
+            undrawn * squares / (groups * (groups - 1)) as f64
+        });
+        Ok(Surveyed { values, sample: (drawn < population.len()).then_some((drawn, errors)) })
     }
 
     /// Searches from `sources`, in tasks that depend on their number alone.
@@ -205,6 +209,24 @@ impl<'a> Surveyor<'a> {
         let per_task = batches.len().div_ceil(TASKS).max(8 / search.width());
         parallel::reduce(0..batches.len(), per_task, &task, &merge)
     }
+}
+
+/// The numbers below `len`, from a random start in strides of the golden section.
+///
+/// Every stretch of this order is spread evenly. As close nodes have close numbers, that covers a
+/// wide graph far better than independent draws do.
+fn spread(len: usize, seed: u64) -> impl Iterator<Item = usize> {
+    let is_coprime = |&stride: &usize| {
+        let (mut a, mut b) = (stride, len);
+        while b > 0 {
+            (a, b) = (b, a % b);
+        }
+        a == 1
+    };
+    let stride =
+        ((len as f64 / std::f64::consts::GOLDEN_RATIO) as usize..).find(is_coprime).unwrap_or(1);
+    std::iter::successors(Some((seed % len as u64) as usize), move |at| Some((at + stride) % len))
+        .take(len)
 }
 
 /// Surveys the blocks in parallel, and adds their values to those that `columns` start with.

@@ -12,8 +12,8 @@ use super::{Leading, normalize};
 
 /// The basis vectors that are kept.
 const STORED: usize = 40;
-/// The residual at which to stop, relative to the eigenvalue.
-const TOLERANCE: f64 = 1e-12;
+/// The error at which to stop.
+const TOLERANCE: f64 = 1e-10;
 const CHUNK: usize = 1 << 14;
 
 /// `multiply(x, y)` sets y to the matrix times x. It is called at most `products` times.
@@ -35,9 +35,12 @@ pub(super) fn leading(
         matrix.beside.push(recurrence.beta);
         stage.advance(1)?;
         let size = matrix.diagonal.len();
-        if size == next_check || recurrence.beta <= TOLERANCE * matrix.diagonal[0] {
+        // The error is the residual over the gap to the next eigenvalue, and the steps that it
+        // takes to converge grow as one over the root of that gap.
+        let residual = TOLERANCE * (16.0 / size as f64).powi(2).clamp(1e-3, 1.0);
+        if size == next_check || recurrence.beta <= residual * matrix.diagonal[0] {
             let (value, vector) = matrix.leading(size);
-            converged = recurrence.beta * vector[size - 1] <= TOLERANCE * value;
+            converged = recurrence.beta * vector[size - 1] <= residual * value;
             next_check = size + 1 + size / 32;
         }
     }

@@ -2,7 +2,7 @@
 
 mod lanczos;
 
-use nodelens_graph_core::{Adjacency, Cancelled, Graph, Monitor};
+use nodelens_graph_core::{Adjacency, Cancelled, Graph, Monitor, Stage};
 use nodelens_numerics::simd;
 use rayon::prelude::*;
 
@@ -65,7 +65,8 @@ pub(crate) fn eigenvectors(
         return Ok(wanted.map(|feature| (feature, Err("the graph has no edges"))).collect());
     }
     let cost = graph.outgoing().targets().len() + 4 * graph.node_count();
-    let steps = (settings.steps() / cost as f64).clamp(300.0, 200_000.0) as usize;
+    let budget = if settings.exact { f64::INFINITY } else { settings.steps() };
+    let steps = (budget / cost as f64).clamp(300.0, 200_000.0) as usize;
     let (nodes, mut outcomes, mut shared) = (graph.node_count(), Vec::new(), None);
     for feature in wanted {
         let stage = monitor.stage(feature.name(), steps);
@@ -81,7 +82,7 @@ pub(crate) fn eigenvectors(
                 multiply(graph.outgoing(), &authorities, y);
             };
             column(lanczos::leading(nodes, steps / 2, product, &stage)?)
-        } else if is_acyclic(graph) {
+        } else if petgraph::algo::toposort(graph, None).is_ok() {
             Err("the graph has no directed cycle, so all its eigenvalues are 0")
         } else {
             column(power_iteration(graph, steps, &stage)?)
@@ -101,18 +102,13 @@ fn column(Leading { mut vector, error }: Leading) -> Outcome {
         return Err("the largest eigenvalues are too close to tell apart within the budget");
     }
     // What is left outside the dominant component is the solver's noise.
-    let noise = 1e-9 * vector.iter().copied().fold(0.0, f64::max);
-    vector.iter_mut().filter(|value| **value < noise).for_each(|value| *value = 0.0);
+    vector.iter_mut().filter(|value| **value < 2e-10).for_each(|value| *value = 0.0);
     let accuracy = error.map(|relative_error| Accuracy { sources: None, relative_error });
     Ok(Column { values: vector, accuracy })
 }
 
 /// Repeats x ← (cI + Aᵀ)x. The shift c keeps the walk round a cycle from oscillating.
-fn power_iteration(
-    graph: &Graph,
-    steps: usize,
-    stage: &nodelens_graph_core::Stage,
-) -> Result<Leading, Cancelled> {
+fn power_iteration(graph: &Graph, steps: usize, stage: &Stage) -> Result<Leading, Cancelled> {
     let mut vector = vec![(graph.node_count() as f64).sqrt().recip(); graph.node_count()];
     let (mut next, mut halfway) = (vector.clone(), vector.clone());
     for step in 0..steps {
@@ -133,10 +129,6 @@ fn power_iteration(
     // At its slowest the error falls as 1 / steps, and then this is what remains of it.
     let error = Some(simd::squared_distance(&vector, &halfway).sqrt());
     Ok(Leading { vector, error })
-}
-
-fn is_acyclic(graph: &Graph) -> bool {
-    petgraph::algo::toposort(graph, None).is_ok()
 }
 
 /// Scales `vector` to unit length, unless it has none.
@@ -163,6 +155,9 @@ fn gather(arcs: &Adjacency, node: usize, values: &[f64]) -> f64 {
     }
     // Adding four values to each other first shortens the chain of dependent additions.
     let (fours, rest) = neighbors.as_chunks();
-    let fours = fours.iter().map(|[a, b, c, d]| (value(a) + value(b)) + (value(c) + value(d)));
-    fours.chain(rest.iter().map(value)).sum()
+    let mut sum = 0.0;
+    for [a, b, c, d] in fours {
+        sum += (value(a) + value(b)) + (value(c) + value(d));
+    }
+    rest.iter().fold(sum, |sum, other| sum + value(other))
 }
