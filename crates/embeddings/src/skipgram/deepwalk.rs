@@ -103,6 +103,8 @@ impl Node2Vec {
             (GraphWalker::new(graph, p, q), Tokens::identity(graph.node_count()));
         let corpus =
             Windows::new(&walker, &tokens, walks, length, &self.training, session.request)?;
-        session.embed(&corpus, &tokens, self.training.objective())
+        // A denser graph has more to teach about each node, and a sparse one is soon overfitted.
+        let mean_degree = graph.outgoing().targets().len() as f64 / graph.node_count() as f64;
+        session.embed(&corpus, &tokens, corpus.objective(0.5 * mean_degree.max(6.0).sqrt()))
     }
 }

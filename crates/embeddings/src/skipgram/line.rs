@@ -7,7 +7,7 @@ use nodelens_graph_core::{Adjacency, Graph};
 use nodelens_numerics::random::Stream;
 use rand::RngCore;
 
-use super::trainer::{Buckets, Census, Corpus};
+use super::trainer::{Buckets, Census, Corpus, seconds_per_pair};
 use super::{Objective, Session, Tokens};
 use crate::walks::Steps;
 use crate::{About, Context, Embedder, Error, Family, Learned, Trained, alias, vectors};
@@ -100,8 +100,9 @@ impl Embedder for Line {
 
     fn cost(&self, graph: &Graph, dimension: usize) -> f64 {
         let runs = self.runs(dimension);
-        let per_sample =
-            runs.map(|(run, columns)| run.seconds_per_pair(graph.node_count(), columns.len()));
+        let per_sample = runs.map(|(run, columns)| {
+            seconds_per_pair(graph.node_count(), columns.len(), run.negatives)
+        });
         per_sample.sum::<f64>() * self.samples(graph) as f64
     }
 

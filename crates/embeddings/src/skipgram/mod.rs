@@ -19,6 +19,10 @@ use tokens::{TokenMap, Tokens};
 use trainer::Objective;
 use windows::Windows;
 
+/// Sets the structural methods' default rate. Slow learning finds the few broad patterns that
+/// roles consist of, and stops before it memorises single nodes.
+const STRUCTURAL_PACE: f64 = 0.4;
+
 settings! {
     /// How skip-gram learns from walks.
     pub struct SkipGram {
@@ -28,19 +32,16 @@ settings! {
         negatives: usize = 5, in 1..=100;
         /// The passes of training, each on fresh walks.
         epochs: usize = 1, in 1..=10_000;
-        /// The learning rate at the start. It falls linearly to 0.
-        rate: f64 = 0.04, in 1e-6..=1;
+        /// The learning rate at the start, which falls linearly to 0. By default it follows the
+        /// graph and the length of training.
+        rate: Option<f64> = None, in 1e-6..=1;
     }
 }
 
 impl SkipGram {
-    fn objective(&self) -> Objective {
-        Objective { negatives: self.negatives, rate: self.rate, tied: false }
-    }
-
     /// The seconds of one core to learn the vectors of so many `tokens` from walks of so many `steps`.
     fn cost(&self, tokens: usize, steps: usize, dimension: usize) -> f64 {
         let pairs = steps as f64 * self.epochs as f64 * (self.window + 1) as f64;
-        pairs * self.objective().seconds_per_pair(tokens, dimension)
+        pairs * trainer::seconds_per_pair(tokens, dimension, self.negatives)
     }
 }

@@ -5,7 +5,7 @@ use nodelens_motifs::Motif;
 use nodelens_numerics::random;
 use rayon::prelude::*;
 
-use super::{Session, SkipGram, TokenMap, Tokens, Windows};
+use super::{STRUCTURAL_PACE, Session, SkipGram, TokenMap, Tokens, Windows};
 use crate::walks::GraphWalker;
 use crate::{About, Context, Embedder, Error, Family, Learned, Trained};
 
@@ -27,7 +27,7 @@ settings! {
         /// What labels a node: its graphlet counts, or Weisfeiler-Lehman hashes of degrees (wl).
         labels: RoleLabels = RoleLabels::Graphlets, try ["graphlets", "wl"];
         /// Graphlet counts are binned by their logarithm to this base. A larger one gives fewer types.
-        base: f64 = 4.0, in 1.1..=1000, try ["2", "4", "8"];
+        base: f64 = 8.0, in 1.1..=1000, try ["4", "8", "16"];
         /// The walks that start at each node. By default 10, or fewer where many nodes share a type.
         walks: Option<usize> = None, in 1..=100_000;
         /// The nodes in a walk, unless it meets a dead end.
@@ -59,7 +59,7 @@ impl Role2Vec {
         let walker = GraphWalker::new(graph, 1.0, 1.0);
         let corpus =
             Windows::new(&walker, &tokens, walks, self.length, &self.training, session.request)?;
-        session.embed(&corpus, &tokens, self.training.objective())
+        session.embed(&corpus, &tokens, corpus.objective(STRUCTURAL_PACE))
     }
 
     /// Groups the nodes by their binned graphlet counts.

@@ -64,7 +64,6 @@ impl<'a> Session<'a> {
         graph: &'a Graph,
         context: &mut Context<'r>,
     ) -> Result<Self, Error> {
-        #[allow(irrefutable_let_patterns)]
         let Learned::SkipGram(model) = learned else { return Err(damaged()) };
         if !(1..=most_dimensions(graph)).contains(&model.dimension) {
             return Err(damaged());
@@ -133,7 +132,8 @@ impl<'a> Session<'a> {
         if frozen_inputs.is_empty() || frozen_inputs.contains(&false) {
             let (frozen_inputs, frozen_contexts) = (&frozen_inputs[..], &frozen_contexts[..]);
             let trainer = Trainer { objective, frozen_inputs, frozen_contexts, seed, monitor };
-            vectors = trainer.train(corpus, vectors)?;
+            // From inside the pool, the many short rounds start without waking a thread.
+            vectors = rayon::scope(|_| trainer.train(corpus, vectors))?;
         }
 
         let inputs = by_node(&vectors.inputs, &tokens.inputs.of_node, old_inputs.as_ref(), known);

@@ -7,7 +7,7 @@ use nodelens_numerics::random::{self, Stream};
 use rand::RngCore;
 
 use super::trainer::{Buckets, Census, Corpus};
-use super::{SkipGram, Tokens};
+use super::{Objective, SkipGram, Tokens};
 use crate::Request;
 use crate::walks::{GROUP, Rounds, Walker};
 
@@ -15,7 +15,7 @@ use crate::walks::{GROUP, Rounds, Walker};
 pub(super) struct Windows<'a> {
     rounds: Rounds<'a>,
     tokens: &'a Tokens,
-    window: usize,
+    training: &'a SkipGram,
     /// For each input token, the chance out of `u32::MAX` that a visit is kept.
     keep: Vec<u32>,
     census: Census,
@@ -29,7 +29,7 @@ impl<'a> Windows<'a> {
         tokens: &'a Tokens,
         walks: usize,
         length: usize,
-        training: &SkipGram,
+        training: &'a SkipGram,
         request: &Request,
     ) -> Result<Self, Cancelled> {
         let (nodes, window) = (tokens.inputs.of_node.len(), training.window);
@@ -55,7 +55,16 @@ impl<'a> Windows<'a> {
             census.inputs[tokens.inputs.of_node[node] as usize] += visits;
             tokens.contexts.iter().for_each(|map| census.contexts[map[node] as usize] += visits);
         }
-        Ok(Self { rounds, tokens, window, keep: keep_chances(&census.inputs), census })
+        Ok(Self { rounds, tokens, training, keep: keep_chances(&census.inputs), census })
+    }
+
+    /// How to learn from this corpus. Unless the rate is set, it is `pace` over the square root of
+    /// the pairs per node.
+    pub(super) fn objective(&self, pace: f64) -> Objective {
+        let walks_per_node = self.census.units / self.tokens.inputs.of_node.len();
+        let fitting = pace / (walks_per_node as f64 * self.census.pairs_per_unit).sqrt();
+        let rate = self.training.rate.unwrap_or(fitting.min(0.1));
+        Objective { negatives: self.training.negatives, rate, tied: false }
     }
 }
 
@@ -88,7 +97,7 @@ impl Corpus for Windows<'_> {
                     }
                 }
                 for (centre, &input) in kept.iter().enumerate() {
-                    let radius = 1 + random::below(rng, self.window);
+                    let radius = 1 + random::below(rng, self.training.window);
                     let after = centre + usize::from(!own_context);
                     buckets.add(input, &places[centre.saturating_sub(radius)..centre]);
                     buckets.add(input, &places[after..places.len().min(centre + 1 + radius)]);

@@ -106,12 +106,16 @@ impl<'a> GraphWalker<'a> {
     fn complete_unbiased(&self, batch: &mut WalkBatch, steps: usize, rng: &mut Stream) {
         let mut moving: Vec<_> = (0..batch.iter().len()).map(|i| (i, batch.last(i))).collect();
         for _ in 0..steps {
-            moving.retain_mut(|(walk, here)| {
-                let Some(next) = self.steps.draw(*here, rng.next_u64()) else { return false };
-                batch.push(*walk, next);
-                *here = next;
-                true
-            });
+            let mut kept = 0;
+            for index in 0..moving.len() {
+                let (walk, here) = moving[index];
+                if let Some(next) = self.steps.draw(here, rng.next_u64()) {
+                    moving[kept] = (walk, next);
+                    kept += 1;
+                }
+            }
+            moving.truncate(kept);
+            moving.iter().for_each(|&(walk, next)| batch.push(walk, next));
         }
     }
 

@@ -5,7 +5,7 @@ mod signature;
 
 use nodelens_graph_core::Graph;
 
-use super::{Session, SkipGram, Tokens, Windows};
+use super::{STRUCTURAL_PACE, Session, SkipGram, Tokens, Windows};
 use crate::{About, Context, Embedder, Error, Family, Learned, Trained};
 use layers::Layers;
 use signature::Signatures;
@@ -74,7 +74,8 @@ impl Struc2Vec {
             &self.training,
             session.request,
         )?;
-        session.embed(&corpus, &Tokens::shared(classes), self.training.objective())
+
+        session.embed(&corpus, &Tokens::shared(classes), corpus.objective(STRUCTURAL_PACE))
     }
 }
 

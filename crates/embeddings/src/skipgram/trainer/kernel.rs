@@ -3,7 +3,7 @@
 //! Sharing turns the step into three small matrix products whose operands stay in registers.
 
 use nodelens_numerics::random::Stream;
-use nodelens_numerics::simd::{Arch, Simd, WithSimd};
+use nodelens_numerics::simd::{self, Arch, Simd, WithSimd};
 use rand::RngCore;
 
 use super::table::Line;
@@ -25,8 +25,8 @@ pub(super) struct Block<'a> {
     pub width: usize,
     /// Draws a row of the contexts as a negative.
     pub noise: &'a [Column],
-    /// For each row of the contexts, 1 if it learns and 0 if it is frozen.
-    pub learns: &'a [f32],
+    /// Which rows of the contexts must not change. Empty if all may.
+    pub frozen: &'a [bool],
     pub negatives: usize,
     pub rate: f32,
     pub rng: Stream,
@@ -60,6 +60,7 @@ struct Pass<'a, 'b, const T: usize> {
 }
 
 /// The rows that one step works on.
+#[derive(Clone)]
 struct Tile<const T: usize> {
     inputs: [u32; TILE],
     contexts: [u32; TILE],
@@ -69,23 +70,23 @@ struct Tile<const T: usize> {
     rates: [f32; TILE],
 }
 
+impl<const T: usize> Tile<T> {
+    const EMPTY: Self =
+        Self { inputs: [0; TILE], contexts: [0; TILE], negatives: [0; T], rates: [0.0; TILE] };
+}
+
 impl<const T: usize> Pass<'_, '_, T> {
-    /// Tile `index` of `count`. Its pairs lie far apart, so that they come from different walks.
+    /// Makes tile `index` of `count`. Its pairs lie far apart, so that they come from different walks.
     #[inline(always)]
-    fn tile(&mut self, index: usize, count: usize) -> Tile<T> {
-        let mut tile =
-            Tile { inputs: [0; TILE], contexts: [0; TILE], negatives: [0; T], rates: [0.0; TILE] };
+    fn fill(&mut self, tile: &mut Tile<T>, index: usize, count: usize) {
         for lane in 0..TILE {
-            if let Some(&[input, context]) = self.pairs.get(lane * count + index) {
-                tile.inputs[lane] = input.into();
-                tile.contexts[lane] = context.into();
-                tile.rates[lane] = self.block.rate;
-            }
+            let pair = self.pairs.get(lane * count + index);
+            [tile.inputs[lane], tile.contexts[lane]] = pair.unwrap_or(&[0; 2]).map(u32::from);
+            tile.rates[lane] = if pair.is_some() { self.block.rate } else { 0.0 };
         }
         for negative in &mut tile.negatives[1..] {
             *negative = alias::draw(self.block.noise, self.block.rng.next_u64());
         }
-        tile
     }
 }
 
@@ -98,8 +99,12 @@ impl<const T: usize> WithSimd for Pass<'_, '_, T> {
         let count = self.pairs.len().div_ceil(TILE);
         let mut products = [[simd.splat_f32s(0.0); TILE]; T];
         let mut spare = products;
-        for index in 0..count {
-            let tile = self.tile(index, count);
+        assert!(width > 0);
+        let [mut tile, mut next] = [&mut Tile::EMPTY.clone(), &mut Tile::EMPTY.clone()];
+        self.fill(next, 0, count);
+        for index in 1..=count {
+            (tile, next) = (next, tile);
+            self.fill(next, index, count);
             let mut rows = Rows {
                 simd,
                 inputs: bytemuck::cast_slice_mut(self.block.inputs),
@@ -107,13 +112,12 @@ impl<const T: usize> WithSimd for Pass<'_, '_, T> {
                 width,
             };
             if S::REGISTER_COUNT >= 32 {
-                rows.multiply::<T, 4>(&tile, &mut products);
+                rows.multiply::<T, 4>(tile, &mut products);
             } else {
-                rows.multiply::<T, 2>(&tile, &mut products);
+                rows.multiply::<T, 2>(tile, &mut products);
             }
             let scores = add_lanes::<S>(products.as_flattened_mut(), spare.as_flattened_mut());
-            let steps = step_sizes(&tile, scores, self.first);
-            rows.update(&tile, &steps, self.block.learns);
+            rows.update(tile, &Steps::new(simd, tile, scores, self.first, self.block.frozen), next);
         }
     }
 }
@@ -164,19 +168,16 @@ impl<S: Simd> Rows<'_, S> {
         }
     }
 
-    /// Moves every input along its targets, and every target along its inputs.
+    /// Moves every input along its targets, and every target along its inputs. Meanwhile the rows
+    /// of the `next` tile are fetched.
     #[inline(always)]
-    fn update<const T: usize>(&mut self, tile: &Tile<T>, steps: &[[f32; TILE]; T], learns: &[f32]) {
-        let mut context_steps = steps[0];
-        for (step, &row) in context_steps.iter_mut().zip(&tile.contexts) {
-            *step *= learns[row as usize];
-        }
+    fn update<const T: usize>(&mut self, tile: &Tile<T>, steps: &Steps<T>, next: &Tile<T>) {
         let paired = if S::REGISTER_COUNT >= 32 { self.width / 2 * 2 } else { 0 };
         for column in (0..paired).step_by(2) {
-            self.update_columns::<T, 2>(column, tile, steps, &context_steps, learns);
+            self.update_columns::<T, 2>(column, tile, steps, next);
         }
         for column in paired..self.width {
-            self.update_columns::<T, 1>(column, tile, steps, &context_steps, learns);
+            self.update_columns::<T, 1>(column, tile, steps, next);
         }
     }
 
@@ -185,36 +186,41 @@ impl<S: Simd> Rows<'_, S> {
         &mut self,
         column: usize,
         tile: &Tile<T>,
-        steps: &[[f32; TILE]; T],
-        context_steps: &[f32; TILE],
-        learns: &[f32],
+        steps: &Steps<T>,
+        next: &Tile<T>,
     ) {
         let simd = self.simd;
-        let at =
-            |row: u32| row as usize * self.width + column..row as usize * self.width + column + C;
+        let start = |row: u32| row as usize * self.width + column;
+        let at = |row: u32| start(row)..start(row) + C;
+        let fetch =
+            |part: &[S::f32s], row| (0..C).for_each(|c| simd::prefetch(part, start(row) + c));
         let mut negatives = [[simd.splat_f32s(0.0); C]; T];
         let mut moves = negatives;
-        for (target, negative) in negatives.iter_mut().enumerate().skip(1) {
-            negative.copy_from_slice(&self.contexts[at(tile.negatives[target])]);
+        for (negative, &row) in negatives[1..].iter_mut().zip(&tile.negatives[1..]) {
+            negative.copy_from_slice(&self.contexts[at(row)]);
         }
         for pair in 0..TILE {
+            fetch(self.inputs, next.inputs[pair]);
+            fetch(self.contexts, next.contexts[pair]);
             let input = &mut self.inputs[at(tile.inputs[pair])];
             let context = &mut self.contexts[at(tile.contexts[pair])];
             for c in 0..C {
                 let (u, v) = (input[c], context[c]);
-                let mut moved = simd.mul_add_e_f32s(simd.splat_f32s(steps[0][pair]), v, u);
-                context[c] = simd.mul_add_e_f32s(simd.splat_f32s(context_steps[pair]), u, v);
+                let mut moved = simd.mul_add_e_f32s(simd.splat_f32s(steps.sizes[0][pair]), v, u);
+                context[c] = simd.mul_add_e_f32s(simd.splat_f32s(steps.contexts[pair]), u, v);
                 for target in 1..T {
-                    let step = simd.splat_f32s(steps[target][pair]);
+                    let step = simd.splat_f32s(steps.sizes[target][pair]);
                     moved = simd.mul_add_e_f32s(step, negatives[target][c], moved);
                     moves[target][c] = simd.mul_add_e_f32s(step, u, moves[target][c]);
                 }
                 input[c] = moved;
             }
         }
-        for (&row, moves) in tile.negatives.iter().zip(moves).skip(1) {
-            let learns = simd.splat_f32s(learns[row as usize]);
-            for (value, change) in self.contexts[at(row)].iter_mut().zip(moves) {
+        for (target, moves) in moves.iter().enumerate().skip(1) {
+            fetch(self.contexts, next.negatives[target]);
+            let learns = simd.splat_f32s(steps.negatives_learn[target]);
+            for (value, &change) in self.contexts[at(tile.negatives[target])].iter_mut().zip(moves)
+            {
                 *value = simd.mul_add_e_f32s(learns, change, *value);
             }
         }
@@ -237,24 +243,46 @@ fn add_lanes<'a, S: Simd>(registers: &'a mut [S::f32s], spare: &'a mut [S::f32s]
     from
 }
 
-/// The rate times the error of each prediction.
-#[inline(always)]
-fn step_sizes<const T: usize>(tile: &Tile<T>, scores: &[f32], first: bool) -> [[f32; TILE]; T] {
-    let mut steps = [[0.0; TILE]; T];
-    for (step, &score) in steps.as_flattened_mut().iter_mut().zip(scores) {
-        *step = sigmoid(score);
-    }
-    for (target, steps) in steps.iter_mut().enumerate() {
-        for (pair, step) in steps.iter_mut().enumerate() {
-            // As in word2vec, a negative that is the pair's own context is skipped.
-            let (label, counts) = match target {
-                0 => (1.0, first),
-                _ => (0.0, tile.negatives[target] != tile.contexts[pair]),
-            };
-            *step = (label - *step) * if counts { tile.rates[pair] } else { 0.0 };
+/// How far the vectors of a tile move.
+struct Steps<const T: usize> {
+    /// The rate times the error of each prediction.
+    sizes: [[f32; TILE]; T],
+    /// The same for the contexts alone, but 0 for frozen ones.
+    contexts: [f32; TILE],
+    /// 0 for a frozen negative, and else 1.
+    negatives_learn: [f32; T],
+}
+
+impl<const T: usize> Steps<T> {
+    #[inline(always)]
+    fn new<S: Simd>(simd: S, tile: &Tile<T>, scores: &[f32], first: bool, frozen: &[bool]) -> Self {
+        let mut sizes = [[0.0; TILE]; T];
+        for (size, &score) in sizes.as_flattened_mut().iter_mut().zip(scores) {
+            *size = sigmoid(score);
         }
+        for (size, rate) in sizes[0].iter_mut().zip(&tile.rates) {
+            *size = (1.0 - *size) * rate * f32::from(first);
+        }
+        let (rates, contexts) = (S::as_simd_f32s(&tile.rates).0, S::as_simd_u32s(&tile.contexts).0);
+        for (sizes, &negative) in sizes[1..].iter_mut().zip(&tile.negatives[1..]) {
+            for (lanes, size) in S::as_mut_simd_f32s(sizes).0.iter_mut().enumerate() {
+                // As in word2vec, a negative that is the pair's own context is skipped.
+                let own = simd.equal_u32s(contexts[lanes], simd.splat_u32s(negative));
+                let rate = simd.select_f32s(own, simd.splat_f32s(0.0), rates[lanes]);
+                *size = simd.mul_f32s(*size, simd.neg_f32s(rate));
+            }
+        }
+        let mut steps = Self { sizes, contexts: sizes[0], negatives_learn: [1.0; T] };
+        if !frozen.is_empty() {
+            let contexts = steps.contexts.iter_mut().zip(&tile.contexts);
+            for (step, &row) in
+                contexts.chain(steps.negatives_learn.iter_mut().zip(&tile.negatives))
+            {
+                *step *= f32::from(!frozen[row as usize]);
+            }
+        }
+        steps
     }
-    steps
 }
 
 /// The logistic function to within 10⁻⁴, in operations that vectorise.

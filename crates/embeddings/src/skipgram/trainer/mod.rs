@@ -28,15 +28,14 @@ pub(crate) struct Vectors {
 }
 
 impl Vectors {
-    /// word2vec's start: small random inputs, and contexts of 0. Inputs that never occur are 0.
+    /// Small random inputs, and contexts of 0. Inputs that never occur are 0.
     pub(crate) fn initial(census: &Census, dimension: usize, seed: u64) -> Self {
+        let spread = 0.8 / (dimension as f64).sqrt();
         let mut inputs = Array2::zeros((census.inputs.len(), dimension));
         inputs.outer_iter_mut().into_par_iter().enumerate().for_each(|(token, mut row)| {
             if census.inputs[token] > 0.0 {
                 let mut rng = random::stream(seed, &[Purpose::Start as u64, token as u64]);
-                row.map_inplace(|x| {
-                    *x = (2.0 * random::unit(&mut rng) - 1.0) as f32 / dimension as f32
-                });
+                row.map_inplace(|x| *x = ((random::unit(&mut rng) - 0.5) * spread) as f32);
             }
         });
         Self { inputs, contexts: Array2::zeros((census.contexts.len(), dimension)) }
@@ -84,7 +83,7 @@ impl Layout {
     fn new(census: &Census, dimension: usize) -> Self {
         /// Two parts of this many lines fit in a core's second-level cache.
         const LINES_PER_PART: usize = 6144;
-        const LEAST_BATCHES: usize = 32;
+        const LEAST_BATCHES: usize = 16;
         const MOST_PAIRS_PER_BATCH: f64 = 48e6;
 
         let tokens = census.inputs.len().max(census.contexts.len());
@@ -92,7 +91,7 @@ impl Layout {
         let for_cache = (tokens * dimension.div_ceil(Line::VALUES)).div_ceil(LINES_PER_PART);
         let for_indices = tokens.div_ceil(1 << u16::BITS);
         let parts = for_cache
-            .min(64)
+            .min(32)
             .min(census.contexts.len() / 64)
             .max(for_threads)
             .max(for_indices)
@@ -111,7 +110,7 @@ impl Layout {
 /// What a part of the contexts needs beside its vectors.
 struct Noise {
     table: Vec<alias::Column>,
-    learns: Vec<f32>,
+    frozen: Vec<bool>,
 }
 
 impl Trainer<'_> {
@@ -126,6 +125,9 @@ impl Trainer<'_> {
         let mut spare = contexts.blank_lines();
         let weights: Vec<f64> = census.contexts.iter().map(|count| count.powf(0.75)).collect();
         let mut lists = vec![vec![Vec::new(); parts * parts]; pieces];
+
+        // Tying halves every step, as it averages a vector that moved with one that did not.
+        let full_rate = if tied { 2.0 * rate } else { rate };
 
         let stage = self.monitor.stage("training", census.units);
         for first in (0..census.units).step_by(units_per_batch) {
@@ -147,7 +149,7 @@ impl Trainer<'_> {
 
             for round in 0..parts {
                 let done = first as f64 + units as f64 * round as f64 / parts as f64;
-                let rate = (rate * (1.0 - done / census.units as f64).max(1e-4)) as f32;
+                let rate = (full_rate * (1.0 - done / census.units as f64).max(1e-4)) as f32;
                 let width = inputs.width;
                 let mut turned: Vec<_> = contexts.parts_mut().enumerate().collect();
                 turned.rotate_left(round);
@@ -156,10 +158,10 @@ impl Trainer<'_> {
                     |(i, (inputs, (j, contexts)))| {
                         let bucket = i * parts + j;
                         let path = [Purpose::Negatives as u64, first as u64, bucket as u64];
-                        let Noise { table: noise, learns } = &noise[j];
+                        let Noise { table: noise, frozen } = &noise[j];
                         let rng = random::stream(self.seed, &path);
                         let block =
-                            Block { inputs, contexts, width, noise, learns, negatives, rate, rng };
+                            Block { inputs, contexts, width, noise, frozen, negatives, rate, rng };
                         self.train_bucket(block, lists.iter().map(|lists| &lists[bucket][..]))
                     },
                 )?;
@@ -182,14 +184,12 @@ impl Trainer<'_> {
     fn noise(&self, contexts: &Table, weights: &[f64], parts: usize) -> Vec<Noise> {
         let of_part = |part| {
             let tokens = (0..contexts.rows()).map(|row| contexts.token(part, row));
-            let (weights, learns): (Vec<f64>, Vec<f32>) = tokens
-                .map(|token| match token {
-                    Some(token) => (weights[token], self.frozen_contexts.get(token) != Some(&true)),
-                    None => (0.0, false),
-                })
-                .map(|(weight, learns)| (weight, f32::from(learns)))
-                .unzip();
-            Noise { table: alias::table(&weights), learns }
+            let weights = tokens.clone().map(|token| token.map_or(0.0, |token| weights[token]));
+            let mut frozen = Vec::new();
+            if !self.frozen_contexts.is_empty() {
+                frozen.extend(tokens.map(|token| token.is_none_or(|t| self.frozen_contexts[t])));
+            }
+            Noise { table: alias::table(&Vec::from_iter(weights)), frozen }
         };
         (0..parts).into_par_iter().map(of_part).collect()
     }
@@ -215,11 +215,9 @@ fn tie(inputs: &mut Table, contexts: &mut Table) {
     contexts.update(|token, context| context.copy_from_slice(inputs.vector(token)));
 }
 
-impl Objective {
-    /// A rough cost on one core, which rises as the vectors outgrow the caches.
-    pub(crate) fn seconds_per_pair(&self, tokens: usize, dimension: usize) -> f64 {
-        let lines = dimension.div_ceil(Line::VALUES) as f64;
-        let misses = (tokens as f64 * lines / 1e6).min(1.0);
-        (8.0 + (self.negatives + 1) as f64 * (1.2 + 0.45 * lines)) * (1.0 + 0.6 * misses) * 1e-9
-    }
+/// A rough cost on one core, which rises as the vectors outgrow the caches.
+pub(crate) fn seconds_per_pair(tokens: usize, dimension: usize, negatives: usize) -> f64 {
+    let lines = dimension.div_ceil(Line::VALUES) as f64;
+    let misses = (tokens as f64 * lines / 1e6).min(1.0);
+    (8.0 + (negatives + 1) as f64 * (1.2 + 0.45 * lines)) * (1.0 + 0.6 * misses) * 1e-9
 }
