@@ -2,8 +2,9 @@
 //!
 //! The plan's own candidates are the first round. The best of them spawn variants that change one
 //! thing each, and then one that joins all the changes that helped. From there on, every round
-//! drops the worse half and gives the rest one more seed. Work is counted by estimated cost, so
-//! the search is the same on any machine, and it never looks at the reserved nodes.
+//! drops the worse half and gives the rest one more seed; the best default stays to the end.
+//! Work is counted by estimated cost, so the search is the same on any machine, and it never
+//! looks at the reserved nodes.
 
 use nodelens_graph_core::Graph;
 use nodelens_numerics::{random, stats};
@@ -19,6 +20,9 @@ const RESERVED: f64 = 0.25;
 const PARENTS: usize = 3;
 /// The share of the budget that goes to variants. The rest tells the best ones apart.
 const EXPLORATION: f64 = 0.55;
+/// A variant has to lead the best default by this much over √nodes. Two embeddings that disagree
+/// on a tenth of the nodes differ by about that much through the luck of the nodes alone.
+const LUCK: f64 = 0.35;
 const DIMENSIONS: [usize; 6] = [128, 64, 32, 16, 8, 4];
 
 /// A candidate, with its mean score on each seed so far.
@@ -97,6 +101,8 @@ impl<'a> Search<'a> {
         let mut left = self.budget * plan_cost;
         let mut rounds = vec![self.standings(&mut field, self.effort.seeds.len())];
         field.truncate(PARENTS);
+        let incumbent = field.first().map(|best| best.candidate.clone());
+        let is_incumbent = |contender: &Contender| Some(&contender.candidate) == incumbent.as_ref();
 
         let parents: Vec<Candidate> = field.iter().map(|parent| parent.candidate.clone()).collect();
         let mut allowance = EXPLORATION * left;
@@ -121,7 +127,9 @@ impl<'a> Search<'a> {
             }
         }
 
-        for seeds in 1.. {
+        let mut seeds = 0;
+        loop {
+            seeds += 1;
             left -= self.score_on(&mut field, seeds, graph, &execute)?;
             rounds.push(self.standings(&mut field, seeds));
             let mut spare = left;
@@ -138,9 +146,18 @@ impl<'a> Search<'a> {
             if next < 2 {
                 break;
             }
-            field.truncate(next);
+            let dropped = field.split_off(next);
+            field.extend(dropped.into_iter().filter(is_incumbent));
         }
-        let winner = field.into_iter().next().ok_or_else(|| {
+        let subject = worker.subject();
+        let known =
+            subject.labels.as_ref().map_or(subject.scored.len(), |labels| labels.nodes.len());
+        let luck = LUCK / (known as f64).sqrt();
+        let holds = |held: &Contender| {
+            is_incumbent(held) && held.merit(seeds) + luck >= field[0].merit(seeds)
+        };
+        let place = field.iter().position(holds).unwrap_or(0);
+        let winner = field.into_iter().nth(place).ok_or_else(|| {
             Error::NothingScored(
                 "no method could be scored on the nodes that tuning may use".into(),
             )

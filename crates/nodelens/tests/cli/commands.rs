@@ -130,6 +130,35 @@ fn an_exported_split_scores_an_outside_embedding_as_an_inside_one() {
 }
 
 #[test]
+fn changing_held_out_edges_cannot_change_a_training_embedding() {
+    let desk = Desk::new();
+    let club = nodelens::graph::generators::karate_club();
+    let early =
+        String::from_iter(club.edges().map(|edge| format!("{},{},1\n", edge.source, edge.target)));
+    // Two futures of one graph. In the first, new edges close triangles; in the second, few do.
+    let hub = club.neighbors(0);
+    let near = hub.iter().flat_map(|&u| hub.iter().map(move |&v| (u, v)));
+    let far = hub.iter().flat_map(|&u| (22..31).map(move |v| (u, v)));
+    for (name, pairs) in [("near", Vec::from_iter(near)), ("far", Vec::from_iter(far))] {
+        let new = pairs.into_iter().filter(|&(u, v)| u < v && !club.has_edge(u, v)).take(22);
+        let late =
+            String::from_iter(new.zip(2..).map(|((u, v), time)| format!("{u},{v},{time}\n")));
+        desk.write(&format!("{name}.csv"), &format!("source,target,time\n{early}{late}"));
+        desk.text(&format!("evaluate links {name}.csv --time time --test 0.15 --validation 0.07 --export-split {name}"));
+    }
+    assert_eq!(desk.read("near/train.csv"), desk.read("far/train.csv"));
+    assert_ne!(desk.read("near/test-edges.csv"), desk.read("far/test-edges.csv"));
+
+    // On the same pairs, the scores can differ only if the vectors do.
+    let line = "--methods mo-node2vec,mo-rolx,mo-prone:motif=auto --split near";
+    let [near, far] =
+        ["near", "far"].map(|graph| desk.json(&format!("evaluate links {graph}.csv {line}")));
+    for own in items(&near["ranking"]) {
+        assert_eq!(own["metrics"], entry(&far, own["name"].as_str().unwrap())["metrics"]);
+    }
+}
+
+#[test]
 fn help_and_completions_cover_every_command() {
     let desk = Desk::new();
     let script = desk.text("completions bash");
