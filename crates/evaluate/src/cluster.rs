@@ -11,8 +11,10 @@ use crate::error::{check_labels, check_range, check_rows, check_setting};
 use crate::metrics::Agreement;
 use crate::scale::rows_of;
 pub use crate::silhouette::silhouette;
+use crate::splits::sample_nodes;
 
-/// Every start runs this long, and only the tightest goes on.
+/// Every start runs this long on a sample of this size, and only the tightest goes on.
+const TRIAL_NODES: usize = 50_000;
 const TRIAL_ITERATIONS: usize = 6;
 
 /// Settings for clustering.
@@ -84,10 +86,11 @@ impl ClusterParams {
             self.clusters.unwrap_or(class_count.map_or(2, |&last| (last as usize + 1).max(2)));
         Self { clusters: Some(clusters), ..*self }.validate()?;
 
+        let trial = rows_of(points, &sample_nodes(nodes, TRIAL_NODES, self.seed));
         let stage = monitor.stage("k-means", self.restarts);
         let runs = (0..self.restarts).into_par_iter().map(|restart| {
             let seed = random::derive(self.seed, &[restart as u64]);
-            let found = KMeans { clusters, iterations: TRIAL_ITERATIONS, seed }.fit(points);
+            let found = KMeans { clusters, iterations: TRIAL_ITERATIONS, seed }.fit(trial.view());
             stage.advance(1).map(|()| found)
         });
         let tighter = |a: Clusters, b: Clusters| Ok(if b.inertia < a.inertia { b } else { a });
@@ -101,13 +104,11 @@ impl ClusterParams {
             notices
                 .push(format!("the embedding's rows fill only {found} of the {clusters} clusters"));
         }
-        let sample =
-            random::distinct(&mut random::stream(self.seed, &[]), nodes, self.silhouette_nodes);
+        let sample = sample_nodes(nodes, self.silhouette_nodes, self.seed);
         if sample.len() < nodes {
             notices
                 .push(format!("the silhouette is taken on {} of the {nodes} nodes", sample.len()));
         }
-        let sample: Vec<u32> = sample.into_iter().map(|node| node as u32).collect();
         let clusters_of =
             |nodes: &[u32]| Vec::from_iter(nodes.iter().map(|&v| best.of_point[v as usize]));
         let silhouette =

@@ -1,7 +1,7 @@
 //! Which dimensions carry which features, and which features no embedding learns.
 
 use nodelens_graph_core::NodeTable;
-use nodelens_numerics::{random, stats};
+use nodelens_numerics::stats;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
@@ -9,6 +9,7 @@ use crate::error::check_rows;
 use crate::probes::ProbeScores;
 use crate::psi::PsiScores;
 use crate::scale::{ranked, rows_of};
+use crate::splits::sample_nodes;
 
 /// Correlations are taken on at most this many nodes.
 const SAMPLE: usize = 4000;
@@ -47,8 +48,7 @@ pub fn dimensions(
     psi: &PsiScores,
 ) -> Result<Vec<Dimension>, Error> {
     check_rows(features.ids(), embedding)?;
-    let sample = random::distinct(&mut random::stream(0, &[]), features.ids().len(), SAMPLE);
-    let sample: Vec<u32> = sample.into_iter().map(|node| node as u32).collect();
+    let sample = sample_nodes(features.ids().len(), SAMPLE, 0);
     let [feature_ranks, dimension_ranks] = [features, embedding].map(|table| {
         let ranks = ranked(rows_of(table.values(), &sample).view());
         ranks.columns().into_iter().map(|ranks| ranks.to_vec()).collect::<Vec<_>>()

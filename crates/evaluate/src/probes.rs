@@ -2,7 +2,7 @@
 //!
 //! Features are replaced by their ranks, so that a few hubs do not decide the result. Unlike ψ, a
 //! probe does not mind how the embedding is rotated, and gains nothing from idle dimensions. The
-//! mean over the features is the role score.
+//! role score credits each feature with the lower R² of two probes, one linear and one of trees.
 
 use ndarray::{Array2, Axis};
 use nodelens_graph_core::{Monitor, NodeIds, NodeTable};
@@ -194,7 +194,7 @@ impl Probes {
         let folds: Vec<Vec<[f64; 2]>> = folds.collect::<Result<_, Error>>()?;
         let role_score = |fits: &Vec<[f64; 2]>| {
             let terms = fits.iter().zip(&self.weights);
-            terms.fold(0.0, |sum, (&[linear, trees], weight)| sum + weight * linear.midpoint(trees))
+            terms.fold(0.0, |sum, (&[linear, trees], weight)| sum + weight * linear.min(trees))
         };
         let feature = |(at, name): (usize, &String)| {
             let mean =

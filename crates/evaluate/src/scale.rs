@@ -2,7 +2,7 @@
 
 use ndarray::parallel::prelude::*;
 use ndarray::{Array2, ArrayView2, Axis};
-use nodelens_numerics::stats;
+use nodelens_numerics::{parallel, stats};
 
 /// Replaces each value by its rank within its column.
 pub(crate) fn ranked(values: ArrayView2<f64>) -> Array2<f64> {
@@ -43,29 +43,24 @@ pub(crate) struct Spread {
 impl Spread {
     /// Measures each column.
     pub fn of_columns(values: ArrayView2<f64>) -> Vec<Self> {
-        let halves = |start: f64, pick: fn(f64, f64) -> f64| {
-            values.fold_axis(Axis(0), start, |&so_far, &value| pick(so_far, value)) / 2.0
+        let widen = |[least, most]: [f64; 2], [a, b]: [f64; 2]| [least.min(a), most.max(b)];
+        let halves = fold_columns(values, [f64::MAX, f64::MIN], |_, value| [value / 2.0; 2], widen);
+        let scaling = |[least, most]: [f64; 2]| {
+            [least, if most - least > 1e-300 { (most - least).recip() } else { 0.0 }]
         };
-        let (least, most) = (halves(f64::MAX, f64::min), halves(f64::MIN, f64::max));
-        let per_range =
-            (most - &least).mapv(|range| if range > 1e-300 { 1.0 / range } else { 0.0 });
-        let (mut sums, mut squares) = (vec![0.0; least.len()], vec![0.0; least.len()]);
-        for row in values.rows() {
-            let columns = ndarray::Zip::from(row).and(&least).and(&per_range);
-            columns.and(&mut sums[..]).and(&mut squares[..]).for_each(
-                |value, least, per_range, sum, square| {
-                    let unit = (value / 2.0 - least) * per_range;
-                    (*sum, *square) = (*sum + unit, *square + unit * unit);
-                },
-            );
-        }
+        let scalings: Vec<[f64; 2]> = halves.into_iter().map(scaling).collect();
+        let powers = |at: usize, value: f64| {
+            let unit = (value / 2.0 - scalings[at][0]) * scalings[at][1];
+            [unit, unit * unit]
+        };
+        let sums = fold_columns(values, [0.0; 2], powers, |a, b| [a[0] + b[0], a[1] + b[1]]);
         let rows = values.nrows().max(1) as f64;
-        let spread = |at: usize| {
-            let mean = sums[at] / rows;
-            let deviation = (squares[at] / rows - mean * mean).max(0.0).sqrt();
-            Self { half_least: least[at], per_half_range: per_range[at], mean, deviation }
+        let spread = |([half_least, per_half_range], [sum, squares]): ([f64; 2], [f64; 2])| {
+            let mean = sum / rows;
+            let deviation = (squares / rows - mean * mean).max(0.0).sqrt();
+            Self { half_least, per_half_range, mean, deviation }
         };
-        (0..least.len()).map(spread).collect()
+        scalings.into_iter().zip(sums).map(spread).collect()
     }
 
     /// The z-score of `value`, or 0 in a constant column.
@@ -81,4 +76,24 @@ impl Spread {
         let unit = (value / 2.0 - self.half_least) * self.per_half_range;
         2.0 * (unit - self.mean) / self.per_half_range.max(f64::MIN_POSITIVE)
     }
+}
+
+/// Merges `term(column, value)` down each column, in parallel over the rows.
+fn fold_columns(
+    values: ArrayView2<f64>,
+    start: [f64; 2],
+    term: impl Fn(usize, f64) -> [f64; 2] + Sync,
+    merge: impl Fn([f64; 2], [f64; 2]) -> [f64; 2] + Sync,
+) -> Vec<[f64; 2]> {
+    let task = |rows: std::ops::Range<usize>| {
+        let mut totals = vec![start; values.ncols()];
+        for row in rows {
+            for (at, (total, &value)) in totals.iter_mut().zip(values.row(row)).enumerate() {
+                *total = merge(*total, term(at, value));
+            }
+        }
+        totals
+    };
+    let both = |a: Vec<_>, b: Vec<_>| a.into_iter().zip(b).map(|(a, b)| merge(a, b)).collect();
+    parallel::reduce(0..values.nrows(), 4096, &task, &both)
 }

@@ -72,6 +72,12 @@ impl Splitter {
     }
 }
 
+/// Up to `count` of the nodes `0..nodes`, in increasing order.
+pub(crate) fn sample_nodes(nodes: usize, count: usize, seed: u64) -> Vec<u32> {
+    let sample = random::distinct(&mut random::stream(seed, &[]), nodes, count);
+    sample.into_iter().map(|node| node as u32).collect()
+}
+
 /// Keeps the first `share` of `items`, and returns the rest.
 fn split_after(items: &mut Vec<u32>, share: f64) -> Vec<u32> {
     items.split_off((share * items.len() as f64).round() as usize)

@@ -269,10 +269,6 @@ impl PsiSamples {
         let equal = summing_to_one(variances.to_vec());
         let fit = |pairs: &Pairs| Search::new(space, pairs, monitor).best(&equal);
         let chance = || self.shuffle.as_ref().map(|rows| fit(&pairs.renamed(rows))).transpose();
-        let (best, chance) = rayon::join(|| fit(pairs), chance);
-        let before = Fit { r: space.correlation(pairs, &equal), weights: equal.clone() };
-        let best = std::cmp::min_by(before.clone(), best?, |a, b| a.psi().total_cmp(&b.psi()));
-
         let held_out = |[fitted, scored]: [&Pairs; 2]| {
             let Fit { weights, r } = Search::new(space, fitted, monitor).rough(&equal)?;
             // A correlation that changes sign was not learned.
@@ -280,6 +276,10 @@ impl PsiSamples {
         };
         let both_ways =
             |[a, b]: &[Pairs; 2]| Ok(f64::midpoint(held_out([a, b])?, held_out([b, a])?));
+        let checks = || rayon::join(chance, || feature.halves.as_ref().map(both_ways).transpose());
+        let (best, (chance, held_out)) = rayon::join(|| fit(pairs), checks);
+        let before = Fit { r: space.correlation(pairs, &equal), weights: equal.clone() };
+        let best = std::cmp::min_by(before.clone(), best?, |a, b| a.psi().total_cmp(&b.psi()));
 
         // To first order, an optimum varies over samples as the value at fixed weights does.
         let on_others = feature.samples[1..].iter().map(|p| space.correlation(p, &best.weights));
@@ -297,7 +297,7 @@ impl PsiSamples {
             psi_before: before.psi(),
             r: best.r,
             weights: summing_to_one(unscaled.collect()),
-            psi_held_out: feature.halves.as_ref().map(both_ways).transpose()?,
+            psi_held_out: held_out?,
             psi_chance: chance?.as_ref().map(Fit::psi),
             psi_interval: (repeats.len() > 1).then_some(interval),
         })

@@ -51,3 +51,19 @@ fn planted_communities_are_detected_and_their_embedding_wins() {
         assert_near(rough[0].global, exact[0].global, 0.01);
     }
 }
+
+#[test]
+fn a_directed_weighted_graph_agrees_with_a_numpy_version() {
+    let arcs = (0..30)
+        .flat_map(|a| [(a + 1) % 30, (a * 7 + 3) % 30, a / 10 * 10 + a * a % 10].map(|b| (a, b)));
+    let graph = Graph::from_edges(30, arcs, Direction::Directed).unwrap();
+    let weights = graph.edges().map(|edge| f64::from(1 + (edge.source + 2 * edge.target) % 3));
+    let graph = graph.with_weights(weights.collect()).unwrap();
+    let communities = Vec::from_iter(graph.nodes().map(|node| node / 10));
+    let cge =
+        CgeParams::default().prepare(&graph, Some(&communities), &Monitor::default()).unwrap();
+    let embedding = table(30, 2, |i, at| [i + i * i % 7, i * 5 % 11][at] as f64);
+    let found = cge.score(&embedding, &Monitor::default()).unwrap();
+    assert_near(found.global, 0.017678642682293664, 1e-12);
+    assert_eq!(found.global_alpha, 10.0);
+}

@@ -5,6 +5,7 @@ mod links;
 mod metrics;
 mod probes;
 mod psi;
+mod real_data;
 mod robustness;
 mod tasks;
 

@@ -23,6 +23,7 @@ fn probes_recover_the_share_of_variance_that_is_there() {
         assert_near(probe.linear, linear, 0.01);
         assert_near(probe.trees, trees, 0.03);
     }
+    assert_near(found.role_score.estimate.mean, 1.0 / 3.0, 0.01);
     assert_eq!(explain::unlearned([&found]), ["d3"]);
 }
 
