@@ -25,6 +25,9 @@ pub(super) fn read(text: &str, options: &GraphOptions) -> Parsed<Edges> {
     }
     let mut edges = read_rows(&sheet, &columns, |keys, row| {
         sheet.check_width(row, RAGGED)?;
+        if row.fields == 1 {
+            return Err(row.fault(format!("an edge needs a source and a target; {RAGGED}")));
+        }
         let [source, target] = columns.ends(row)?;
         Ok([keys.key(source)?, keys.key(target)?])
     })?;
@@ -84,13 +87,14 @@ pub(super) fn read_rows(
 fn refuse_other_layouts(sheet: &Sheet) -> Parsed<()> {
     const OR_FORCE: &str = "if it is an edge list, give --format edgelist";
     let (first, width, rows) = (&sheet.sample[0], sheet.columns(), sheet.sample.len());
+    // Of a large matrix, the sample holds only the first rows.
+    let fits = width > 100 || rows + usize::from(sheet.header.is_some()) == width;
     let labelled = sheet.header.as_ref().is_some_and(|header| {
-        rows > 1
-            && !names::are_surely_ends(header.get(0), header.get(1))
+        fits && !names::are_surely_ends(header.get(0), header.get(1))
             && header.iter().skip(1).zip(sheet.column(0)).all(|(name, id)| name == id)
     });
     let square = sheet.header.is_none()
-        && (rows == width || width > 100)
+        && fits
         && sheet.sample.iter().enumerate().all(|(at, row)| {
             row.len() == width && row.iter().all(is_number) && (width > 4 || row.get(at) == "0")
         });
@@ -98,6 +102,11 @@ fn refuse_other_layouts(sheet: &Sheet) -> Parsed<()> {
         return Err(Fault::new(format!(
             "this looks like an adjacency matrix; save it as an edge list or in Matrix Market \
              format, or {OR_FORCE}"
+        )));
+    }
+    if sheet.header.is_none() && rows <= 3 && width > 8 && first.iter().all(is_number) {
+        return Err(Fault::new(format!(
+            "this looks like a row of sources above a row of targets; save it transposed, or {OR_FORCE}"
         )));
     }
     let mut lengths: Vec<usize> = sheet.sample.iter().map(Row::len).collect();

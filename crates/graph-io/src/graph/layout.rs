@@ -117,7 +117,13 @@ fn find_header(sheet: &mut Sheet, options: &GraphOptions, content: &str) -> Pars
     }
     let first = &sheet.sample[0];
     let is_lone_text = |cell| !is_number(cell) && !recurs(sheet, cell, first);
-    if commented.is_none() && sheet.sample.len() > 1 && first.iter().take(2).all(is_lone_text) {
+    let lone_zero = !sheet.dialect().is_spaced()
+        && names::are_numbered(first.iter())
+        && !recurs(sheet, "0", first);
+    if commented.is_none()
+        && sheet.sample.len() > 1
+        && (lone_zero || first.iter().take(2).all(is_lone_text))
+    {
         let (line, source, target) = (sheet.line(first), quote(first.get(0)), quote(first.get(1)));
         sheet.notices.push(format!(
             "line {line} was read as an edge from {source} to {target}; if it is a header, give --header yes"
@@ -178,6 +184,9 @@ fn is_header(sheet: &Sheet) -> bool {
     let (first, below) = (&sheet.sample[0], &sheet.sample[1..]);
     if is_sure_header(first) || (first.get(0).is_empty() && first.len() > 2) {
         return true;
+    }
+    if names::are_numbered(first.iter()) && below.len() > 1 {
+        return !below.iter().any(|row| row.iter().take(2).any(is_number));
     }
     if first.iter().any(cells::is_attributes) {
         return false;

@@ -21,7 +21,7 @@ use nodelens_graph_core::{Graph, Merges, NodeIds};
 pub use summary::summarize;
 
 use crate::error::{Fault, Parsed};
-use crate::source::Source;
+use crate::source::{NPY, Source};
 use crate::text::{SPACED_HEADER, Sheet};
 use crate::wording::quote;
 use crate::{Encoding, Error, Format, GraphOptions, Separator, Weights};
@@ -56,6 +56,10 @@ pub fn parse_graph(
 }
 
 fn load(source: Source, options: &GraphOptions) -> Result<LoadedGraph, Error> {
+    if source.bytes.starts_with(NPY) {
+        return Err(Fault::new("this is a NumPy array; save the edges as text, one to a row")
+            .locate(&source.path, ""));
+    }
     let edges = source.parse(options.encoding, |text| {
         let format = match options.format {
             Format::Auto => detect(text, &source.name)?,
@@ -98,6 +102,7 @@ fn detect(text: &str, name: &str) -> Parsed<Format> {
         (opens(&["{\"", "[{", "[["]) || matches!(words[..], ["{" | "["]), "JSON"),
         (first.contains('{') && opens(&["digraph", "graph ", "graph{", "strict "]), "Graphviz DOT"),
         (opens(&["nodedef>"]), "GDF"),
+        (name.ends_with(".lgl"), "LGL"),
         (opens(&["dl n=", "dl n ="]), "UCINET DL"),
         (matches!(words[..], ["p", "edge" | "sp" | "col", _, _]), "DIMACS"),
     ];

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use nodelens_graph_core::NodeIds;
 
-use crate::error::Parsed;
+use crate::error::{Fault, Parsed};
 use crate::text::numbers::{is_missing, is_number};
 use crate::text::{Row, Sheet, cells, lookalikes, names};
 use crate::wording::quote;
@@ -56,22 +56,12 @@ fn is_header(sheet: &mut Sheet, nodes: Option<&NodeIds>) -> bool {
     if id.is_empty() || names::is_id(id) {
         return true;
     }
-    // pandas names columns 0, 1, 2, … unless told otherwise.
-    let counts = |cells: &[_], from: usize| {
-        cells.len() > 1
-            && cells
-                .iter()
-                .zip(from..)
-                .all(|(cell, at): (&std::borrow::Cow<str>, _)| **cell == at.to_string())
-    };
     let has_fractions = below
         .iter()
         .any(|row| row.iter().skip(1).any(|cell| cell.contains(['.', ',']) && is_number(cell)));
-    if has_fractions
-        && first.len() > 2
-        && (counts(&first.cells, 0)
-            || (!is_node(id) && !is_number(id) && counts(&first.cells[1..], 0)))
-    {
+    let numbered =
+        names::are_numbered(first.iter().skip(usize::from(!is_node(id) && !is_number(id))));
+    if has_fractions && first.len() > 2 && numbered {
         return true;
     }
     if is_node(id) || is_number(id) {
@@ -116,7 +106,7 @@ pub(super) fn id_column(
         && !sheet.column(0).eq(sheet.column(other))
     {
         let other = sheet.label(other);
-        return Err(crate::error::Fault::new(format!(
+        return Err(Fault::new(format!(
             "column 1 counts the rows, and column {other} holds the graph's nodes too; give \
              --id-column {other} or --id-column 1"
         )));

@@ -137,9 +137,9 @@ fn read_text(text: &str, nodes: Option<&NodeIds>, options: &TableOptions) -> Par
     let values = Array2::from_shape_vec((ids.len(), width), values).map_err(Fault::new)?;
     let names = Vec::from_iter(layout.values.iter().map(|&column| sheet.name(column).to_owned()));
     // pandas' 0, 1, 2, … would clash with dimensions, which count from 1. Our own files keep theirs.
-    let is_default = |(at, name): (usize, &String)| name.is_empty() || *name == at.to_string();
-    let numbered = sheet.name(layout.id) != "id" && names.iter().enumerate().all(is_default);
-    let table = if numbered {
+    let numbered =
+        sheet.name(layout.id) != "id" && names::are_numbered(names.iter().map(|name| &**name));
+    let table = if numbered || sheet.header.is_none() {
         NodeTable::embedding(ids, values)
     } else {
         NodeTable::new(ids, names, values)

@@ -19,6 +19,11 @@ pub(crate) fn is_index(name: &str) -> bool {
         || name.starts_with("unnamed")
 }
 
+/// Whether the names are 0, 1, 2, …, which pandas gives to columns that have none.
+pub(crate) fn are_numbered<'a>(names: impl Iterator<Item = &'a str>) -> bool {
+    names.enumerate().all(|(at, name)| name == at.to_string())
+}
+
 /// `weight`, `Edge Weight`, `weight (kg)` and the like, but not `source_weight`.
 pub(crate) fn is_weight(name: &str) -> bool {
     let name = fold(name.split(['(', '[', ':', '\u{ff08}']).next().unwrap_or(name));
