@@ -143,12 +143,18 @@ impl<const WORDS: usize> BitSearch<'_, WORDS> {
         // The arcs into nodes that still lack a source.
         let mut open_arcs = block.incoming.arc_count();
         let mut steps = WORDS / 2 * sums.len();
+        // A sampled source stands for a whole region, so 1 / hops would spike around it. The nodes
+        // of that region share their mean instead.
+        let is_sparse_sample = WORDS == 1 && sums.len() > *self.sample_sizes().end();
+        let region_size = if is_sparse_sample { sums.len() / 256 } else { 0 };
+        let (mut region, mut region_sum) = (Vec::new(), 0.0);
         for hops in 0u32.. {
             monitor.check()?;
             scratch.frontier.clear();
             steps += (4 + WORDS) * scratch.arrivals.len();
             let (seen, mut frontier_arcs, inverse) =
                 (scratch.seen.rows(), 0, f64::from(hops).recip());
+            let in_region = region.len() < region_size;
             for (node, bits) in scratch.arrivals.drain(..) {
                 scratch.slots[node] = 0;
                 let new: [u64; WORDS] = from_fn(|word| bits[word] & !seen[node][word]);
@@ -164,11 +170,15 @@ impl<const WORDS: usize> BitSearch<'_, WORDS> {
                 scratch.frontier.push((node, new));
                 frontier_arcs += block.outgoing.of(node).len();
                 if hops > 0 {
+                    if in_region {
+                        region.push(node);
+                        region_sum += inverse;
+                    }
                     sums[node] += Reach {
                         sources,
                         farthest: hops,
                         hops: u64::from(sources) * u64::from(hops),
-                        inverse_hops: f64::from(sources) * inverse,
+                        inverse_hops: if in_region { 0.0 } else { f64::from(sources) * inverse },
                     };
                 }
             }
@@ -181,6 +191,7 @@ impl<const WORDS: usize> BitSearch<'_, WORDS> {
                 steps += scratch.pull(block, &all, monitor)?;
             }
         }
+        region.iter().for_each(|&node| sums[node].inverse_hops += region_sum / region.len() as f64);
         Ok(steps)
     }
 }
