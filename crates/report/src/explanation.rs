@@ -61,12 +61,11 @@ pub(crate) fn table(entry: &Entry, most: usize) -> Option<Table> {
     if held.is_empty() {
         return None;
     }
-    let has_psi = !entry.scores.is_empty();
-    let columns = [true, !entry.probes.is_empty(), has_psi, has_psi];
+    let columns = [true, !entry.probes.is_empty(), !entry.scores.is_empty(), has_carriers(entry)];
     let present = |cells: [String; 4]| {
         cells.into_iter().zip(columns).filter(|cell| cell.1).map(|cell| cell.0)
     };
-    let headers = ["feature", "R²", "ψ", "carried by (rank correlation)"];
+    let headers = ["feature", "R²", "ψ", "carried by"];
     let mut table = Table::new(present(headers.map(String::from)));
     for (feature, _) in held.into_iter().take(most) {
         let [r2, psi] =
@@ -94,15 +93,30 @@ fn carriers(entry: &Entry, feature: &str) -> String {
     text::list(carriers.iter().map(|&(at, rho)| format!("{} ({rho:+.2})", dimension(entry, at))), 3)
 }
 
-/// The dimensions of `entry` that carry none of the features.
-pub(crate) fn idle(entry: &Entry) -> Option<String> {
+fn has_carriers(entry: &Entry) -> bool {
+    entry.dimensions.iter().any(|dimension| !dimension.carries.is_empty())
+}
+
+/// What stands under a [`table`]: its key, and the dimensions that carry none of the features.
+pub(crate) fn remarks(entry: &Entry) -> Vec<String> {
+    let key = [
+        (!entry.probes.is_empty()).then_some("R² of a probe on held-out nodes, higher is better"),
+        has_carriers(entry).then_some("in brackets, a dimension's rank correlation"),
+    ];
+    let key = Vec::from_iter(key.into_iter().flatten()).join("; ");
     let idle = entry.dimensions.iter().filter(|dimension| dimension.carries.is_empty());
     let idle: Vec<_> = idle.map(|dimension| &dimension.name).collect();
-    let all = text::count(entry.dimensions.len(), "dimension");
-    (!idle.is_empty()).then(|| {
-        let (count, names) = (text::grouped(idle.len() as u64), text::list(&idle, 8));
-        format!("Idle, with none of these features: {count} of {all} ({names}).")
-    })
+    let idle = match idle.len() {
+        0 => String::new(),
+        _ if !has_carriers(entry) => "No dimension carries any of these features by itself.".into(),
+        count => format!(
+            "Idle, with none of these features: {} of {} ({}).",
+            text::grouped(count as u64),
+            text::count(entry.dimensions.len(), "dimension"),
+            text::list(&idle, 8)
+        ),
+    };
+    [key, idle].into_iter().filter(|remark| !remark.is_empty()).collect()
 }
 
 /// The features that are out of every embedding's reach, or that there is nothing to reach.

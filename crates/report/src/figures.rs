@@ -112,8 +112,7 @@ pub(crate) fn scores(comparison: &Comparison, metric: Metric, most: usize) -> Op
     let measured = ranking::entries(comparison)
         .filter_map(|entry| Some((entry, entry.metrics.get(&metric)?.estimate)));
     let mut rows: Vec<_> = measured.collect();
-    let sign = if metric.higher_is_better() { -1.0 } else { 1.0 };
-    rows.sort_by(|a, b| (sign * a.1.mean).total_cmp(&(sign * b.1.mean)));
+    rows.sort_by(|a, b| ranking::best_first(metric, a.1.mean, b.1.mean));
     let (all, mut keeps) = (rows.len(), ranking::shortlist(comparison, most));
     rows.retain(|row| keeps(row.0));
     if rows.is_empty() || findings::is_void(comparison, metric) {
@@ -375,7 +374,7 @@ pub(crate) fn motifs(comparison: &Comparison) -> Option<Chart> {
         series.into(),
     );
     let note = format!(
-        "Each motif's count against {} random graphs with the same degrees, in standard deviations.",
+        "Each motif's count against {} random graphs with the same degrees, in standard deviations. Within ±2, it may be luck.",
         profile.random_graphs
     );
     Some(Chart::new("Motif profile", plot).with_note(note))

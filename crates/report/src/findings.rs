@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use nodelens_numerics::stats::Estimate;
 use nodelens_pipeline::Metric::{self, *};
-use nodelens_pipeline::{Comparison, Contrast, Entry, Omission, Tuning, Verdict};
+use nodelens_pipeline::{Comparison, Contrast, Entry, Kind, Omission, Tuning, Verdict};
 
 use crate::ranking::{self, figure};
 use crate::text;
@@ -77,6 +77,15 @@ pub(crate) fn is_void(comparison: &Comparison, metric: Metric) -> bool {
     matches!(metric, RoleScore | Psi | PsiHeldOut | PsiChance) && features_are_constant(comparison)
 }
 
+/// The embedding to make: the winner or, where it won by nothing, the best by another verdict.
+pub(crate) fn pick(comparison: &Comparison) -> Option<&Entry> {
+    let other = comparison.verdicts.iter().find(|verdict| !is_void(comparison, verdict.metric));
+    match other.filter(|_| is_void(comparison, comparison.ranked_by)) {
+        Some(verdict) => comparison.entry(verdict.best.first()?),
+        None => comparison.winner(),
+    }
+}
+
 pub(crate) fn answers(comparison: &Comparison) -> Vec<Answer> {
     comparison.verdicts.iter().filter_map(|verdict| answer(comparison, verdict)).collect()
 }
@@ -88,18 +97,27 @@ fn answer(comparison: &Comparison, verdict: &Verdict) -> Option<Answer> {
         let evidence = "all nodes have the same features".into();
         return Some(Answer { question, best: "none".into(), evidence, doubt: None });
     }
-    let (best, tied) = verdict.best.split_first()?;
-    let value = |name: &str| Some(figure(metric, comparison.entry(name)?.mean(metric)?));
-    let mut evidence = format!("{} {}", metric.label(), value(best)?);
+    // Of those that tie for the main verdict, the pick of a search is the one to name.
+    let winner = comparison.winner().filter(|_| metric == comparison.ranked_by);
+    let mut leaders = Vec::from_iter(&verdict.best);
+    leaders.sort_by_key(|&name| winner.is_none_or(|winner| winner.name != *name));
+    let (best, tied) = leaders.split_first()?;
+    let value = |name: &str| comparison.entry(name)?.mean(metric);
+    let score = value(best)?;
+    let mut evidence = format!("{} {}", metric.label(), figure(metric, score));
     if !tied.is_empty() {
         evidence += &format!(", tied with {}", text::list(tied, 4));
     }
-    let unbeaten = verdict.unbeaten_baselines.iter();
-    let unbeaten: Vec<_> =
-        unbeaten.filter_map(|name| Some(format!("{name} ({})", value(name)?))).collect();
-    let doubt = (!unbeaten.is_empty()).then(|| {
+    let unbeaten = verdict.unbeaten_baselines.iter().filter_map(|name| Some((name, value(name)?)));
+    let mut unbeaten: Vec<_> = unbeaten.collect();
+    unbeaten.sort_by(|a, b| ranking::best_first(metric, a.1, b.1));
+    let doubt = unbeaten.first().map(|&(_, rival)| {
+        let clearly =
+            if ranking::best_first(metric, score, rival).is_lt() { " clearly" } else { "" };
         let plural = if unbeaten.len() == 1 { "" } else { "s" };
-        format!("It does not clearly beat the baseline{plural} {}.", text::list(&unbeaten, 4))
+        let named =
+            unbeaten.iter().map(|&(name, value)| format!("{name} ({})", figure(metric, value)));
+        format!("It does not{clearly} beat the baseline{plural} {}.", text::list(named, 4))
     });
     Some(Answer { question, best: text::name(best), evidence, doubt })
 }
@@ -108,7 +126,7 @@ fn answer(comparison: &Comparison, verdict: &Verdict) -> Option<Answer> {
 pub(crate) fn refinement(comparison: &Comparison, contrast: &Contrast) -> Option<String> {
     let metric = comparison.ranked_by;
     let difference = *contrast.differences.get(&metric)?;
-    let is_better = (difference.mean > 0.0) == metric.higher_is_better();
+    let is_better = ranking::best_first(metric, difference.mean, 0.0).is_lt();
     let repeats = comparison.entry(&contrast.refined)?.metrics.get(&metric)?.values.len();
     let outcome = match is_better {
         _ if repeats < 2 => "measured once",
@@ -153,6 +171,18 @@ pub(crate) fn tuning(comparison: &Comparison) -> Option<String> {
         "Tuning tried {tried} in {rounds} and picked {}{score}.",
         text::name(&tuning.winner)
     ))
+}
+
+/// Why the pick of a search stands, if another embedding ranks above it.
+pub(crate) fn overtaken(comparison: &Comparison) -> Option<String> {
+    let winner = comparison.winner()?;
+    let first = comparison.ranking.iter().find(|entry| entry.kind != Kind::Baseline)?;
+    (first.rank < winner.rank).then(|| {
+        format!(
+            "On those nodes {} does better, but picking by them would spoil the test.",
+            text::name(&first.name)
+        )
+    })
 }
 
 /// What was left out or failed, a line for each reason.

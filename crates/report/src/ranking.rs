@@ -1,5 +1,7 @@
 //! The ranking as a table: which figures it shows, and how.
 
+use std::cmp::Ordering;
+
 use nodelens_pipeline::Metric::{self, *};
 use nodelens_pipeline::{Comparison, Entry, Kind};
 
@@ -50,6 +52,11 @@ pub(crate) fn headlines(comparison: &Comparison) -> Vec<Metric> {
         .collect()
 }
 
+/// The order of two values of `metric` in a ranking.
+pub(crate) fn best_first(metric: Metric, a: f64, b: f64) -> Ordering {
+    if metric.higher_is_better() { b.total_cmp(&a) } else { a.total_cmp(&b) }
+}
+
 /// A value of `metric`. Only those without a fixed scale are worth more than three decimals.
 pub(crate) fn figure(metric: Metric, value: f64) -> String {
     if matches!(metric, Rmse | Mae | CgeGlobal) { text::number(value) } else { text::share(value) }
@@ -94,7 +101,7 @@ fn is_by_links(comparison: &Comparison) -> bool {
     family(comparison.ranked_by).contains(&LinkAuc)
 }
 
-/// The first `most` entries and all baselines, with `metrics`. The first metric has its interval.
+/// The entries that are [`shown`], with `metrics`. The first metric has its interval.
 pub(crate) fn table(comparison: &Comparison, metrics: &[Metric], most: usize) -> Table {
     let header = |(at, metric): (usize, &Metric)| match metric {
         _ if at == 0 || !is_by_links(comparison) => metric.label(),
@@ -157,18 +164,22 @@ pub(crate) fn shown(comparison: &Comparison, most: usize) -> Vec<&Entry> {
 /// What the marks in a table of `metrics` mean.
 pub(crate) fn key(comparison: &Comparison, metrics: &[Metric]) -> String {
     let ranking = &comparison.ranking;
-    let lower: Vec<_> = metrics
-        .iter()
-        .filter(|metric| !metric.higher_is_better())
-        .map(|metric| metric.label())
-        .collect();
+    let lower = lower_is_better(metrics);
     let parts = [
-        (ranking.iter().any(|entry| entry.score.high > entry.score.low), "± 95% interval".into()),
-        (ranking.windows(2).any(|pair| pair[0].rank == pair[1].rank), "= tied".into()),
-        (entries(comparison).any(|entry| entry.kind == Kind::Baseline), "* baseline".into()),
-        (!lower.is_empty(), format!("lower is better for {}", text::list(&lower, 9))),
+        ranking.iter().any(|entry| entry.score.high > entry.score.low).then_some("± 95% interval"),
+        ranking.windows(2).any(|pair| pair[0].rank == pair[1].rank).then_some("= tied"),
+        entries(comparison).any(|entry| entry.kind == Kind::Baseline).then_some("* baseline"),
+        lower.as_deref(),
     ];
-    Vec::from_iter(parts.into_iter().filter(|part| part.0).map(|part| part.1)).join("; ")
+    Vec::from_iter(parts.into_iter().flatten()).join("; ")
+}
+
+/// Names those of `metrics` that are best when they are low.
+pub(crate) fn lower_is_better(metrics: &[Metric]) -> Option<String> {
+    let lower = metrics.iter().filter(|metric| !metric.higher_is_better());
+    let labels = Vec::from_iter(lower.map(|metric| metric.label()));
+    (!labels.is_empty())
+        .then(|| format!("lower is better for {}", text::list(&labels, labels.len())))
 }
 
 /// What was ranked, and by what.

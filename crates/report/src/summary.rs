@@ -36,7 +36,7 @@ fn blocks(comparison: &Comparison, metrics: &[Metric]) -> Vec<Block> {
                 } else {
                     String::new()
                 };
-                let remarks = explanation::idle(winner).into_iter().chain(unlearned).collect();
+                let remarks = explanation::remarks(winner).into_iter().chain(unlearned).collect();
                 Block::Table(
                     format!("What {} learned{cut}", text::name(&winner.name)),
                     table,
@@ -53,10 +53,11 @@ fn blocks(comparison: &Comparison, metrics: &[Metric]) -> Vec<Block> {
     blocks.push(Block::Lines(
         refinements
             .chain(findings::tuning(comparison))
+            .chain(findings::overtaken(comparison))
             .chain(findings::omissions(comparison))
             .collect(),
     ));
-    blocks.extend(winner.and_then(|winner| {
+    blocks.extend(findings::pick(comparison).and_then(|winner| {
         let lead = format!("To make {}:", text::name(&winner.name));
         Some(Block::Command(lead, text::clean(winner.command.as_ref()?)))
     }));

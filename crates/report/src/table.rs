@@ -8,6 +8,8 @@ use crate::text::{self, ABSENT, LINE};
 const GAP: &str = "  ";
 /// A column of text is not made narrower than this to fit a line.
 const NARROWEST: usize = 20;
+/// The characters that a phone has room for in a row.
+const PHONE: usize = 44;
 
 /// Rows of text under headers. Columns of numbers are right-aligned.
 ///
@@ -70,17 +72,22 @@ impl Table {
         safe.rows.iter().map(line).collect()
     }
 
-    /// A table that scrolls by itself where the page is narrow.
+    /// A table whose rows, if a phone is too narrow for them, turn into a name over labelled values.
     pub(crate) fn to_html(&self) -> Markup {
-        let numeric = self.numeric();
+        let (headers, numeric) = (&self.rows[0], self.numeric());
+        let folds = headers.len() > 3 && line_width(&self.widths()) > PHONE;
+        let name = numeric.iter().position(|numeric| !numeric).unwrap_or(0);
         html! {
-            .scroll tabindex="0" { table {
-                thead { tr {
-                    @for (cell, &numeric) in self.rows[0].iter().zip(&numeric) { th.n[numeric] { (cell) } }
-                } }
-                tbody { @for row in &self.rows[1..] { tr {
-                    @for (cell, &numeric) in row.iter().zip(&numeric) { td.n[numeric] { (cell) } }
+            .scroll tabindex="0" { table.folds[folds] {
+                thead { tr { @for (cell, &numeric) in headers.iter().zip(&numeric) {
+                    th.n[numeric] { (cell) }
                 } } }
+                tbody { @for row in &self.rows[1..] { tr { @for (at, cell) in row.iter().enumerate() {
+                    @let label = (folds && at > name).then(|| &headers[at]);
+                    td.n[numeric[at]].name[at == name].absent[cell == ABSENT] data-label=[label] {
+                        (cell)
+                    }
+                } } } }
             } }
         }
     }

@@ -38,13 +38,12 @@ pub(crate) fn estimate(estimate: Estimate, show: impl Fn(f64) -> String) -> Stri
     if high > low { format!("{} ± {}", show(mean), show((high - low) / 2.0)) } else { show(mean) }
 }
 
-/// A duration in seconds, to the digits that a timing is worth.
+/// A duration in seconds. One of 0 was not timed.
 pub(crate) fn seconds(seconds: f64) -> String {
     match seconds {
         0.0 => ABSENT.into(),
         ..0.001 => "<0.001".into(),
-        0.001..1.0 => format!("{seconds:.3}"),
-        _ => format!("{seconds:.1}"),
+        _ => number(seconds),
     }
 }
 

@@ -105,14 +105,14 @@ impl Scale {
             let (x, half) = (self.place(value, span), SMALL.width(&tick) / 2 + 1);
             canvas.line([(x, top), (x, bottom)], GRID, 1);
             if x - half >= free && x + half <= canvas.right {
-                canvas.text(&tick, (x, bottom + 10), HPos::Center, SMALL);
+                canvas.text(&tick, (x, bottom + 13), HPos::Center, SMALL);
                 free = x + half + 6;
             }
         }
         let label = NOTE.fit(label, canvas.width());
         let middle = i32::midpoint(span[0], span[1]).min(canvas.right - NOTE.width(&label) / 2);
-        canvas.text(&label, (middle, bottom + 28), HPos::Center, NOTE);
-        canvas.top += 38;
+        canvas.text(&label, (middle, bottom + 30), HPos::Center, NOTE);
+        canvas.top += 40;
     }
 
     fn linearised(&self, value: f64) -> f64 {

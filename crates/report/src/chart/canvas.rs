@@ -63,9 +63,14 @@ impl Font {
 
     /// `text`, cut down to `width`.
     pub fn fit(self, text: &str, width: i32) -> String {
-        let text = text::clip(text, 200);
-        let mut clipped = (1..=text.chars().count()).rev().map(|most| text::clip(&text, most));
-        clipped.find(|clipped| self.width(clipped) <= width).unwrap_or_default()
+        const LONGEST: usize = 200;
+        let text = text::clip(text, LONGEST);
+        if self.width(&text) <= width {
+            return text;
+        }
+        let lengths = Vec::from_iter(1..=LONGEST);
+        let most = lengths.partition_point(|&most| self.width(&text::clip(&text, most)) <= width);
+        text::clip(&text, most.max(1))
     }
 
     /// The width of `c`, in hundredths of a pixel.

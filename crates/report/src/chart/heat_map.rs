@@ -3,14 +3,14 @@
 use std::ops::Range;
 
 use plotters::style::text_anchor::HPos;
-use plotters::style::{RGBColor, WHITE};
+use plotters::style::{BLACK, RGBColor, WHITE};
 
 use super::canvas::{Canvas, Font, INK, Key, LABEL, MUTED, SMALL};
 
 const ROW: i32 = 22;
 /// The least width of a cell with its value, and without.
 const NUMBERED: i32 = 31;
-const BARE: i32 = 14;
+const BARE: i32 = 13;
 const WIDEST: i32 = 72;
 const HEADER: Font = Font { colour: INK, ..SMALL };
 
@@ -78,8 +78,10 @@ impl HeatMap {
 
     pub(super) fn draw(&self, canvas: &mut Canvas) {
         self.draw_legend(canvas);
-        let names: Vec<_> =
-            self.rows.iter().map(|row| LABEL.fit(&row.0, canvas.width() * 2 / 5 - 16)).collect();
+        // Names get two fifths of the width, and more if the cells can spare it.
+        let spare = canvas.width() - NUMBERED * self.columns.len() as i32;
+        let longest = spare.clamp(canvas.width() * 2 / 5, canvas.width() * 3 / 5) - 6;
+        let names: Vec<_> = self.rows.iter().map(|row| LABEL.fit(&row.0, longest)).collect();
         let left = canvas.left + names.iter().map(|name| LABEL.width(name)).max().unwrap_or(0) + 6;
         let (room, columns) = (canvas.right - left, self.columns.len().max(1));
         let bands = columns.div_ceil((room / self.narrowest).max(1) as usize);
@@ -144,7 +146,7 @@ impl HeatMap {
             MUTED
         } else {
             canvas.rectangle(corners, shade(depth));
-            if depth > 0.68 { WHITE } else { INK }
+            if depth > 0.72 { WHITE } else { BLACK }
         };
         let label = self.label(value);
         if SMALL.width(&label) + 3 <= width {

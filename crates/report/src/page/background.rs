@@ -26,14 +26,17 @@ pub(super) fn refinement(comparison: &Comparison, most: usize) -> Result<Option<
         p { "A Mo- variant runs its base method after edges have been weighted by the motifs that they lie in." }
         ul { @for line in contrasts.filter_map(|contrast| findings::refinement(comparison, contrast)) { li { (line) } } }
         (charts([Some(chart)])?)
-        @if metrics.len() > 1 { (table.to_html()) }
+        @if metrics.len() > 1 {
+            (table.to_html())
+            @if let Some(lower) = ranking::lower_is_better(&metrics) { p.note { (lower) } }
+        }
     }))
 }
 
 /// Each candidate's score in each round that it reached, those who got furthest first.
 pub(super) fn tuning(comparison: &Comparison, most: usize) -> Option<Markup> {
-    let rounds = &comparison.tuning.as_ref()?.rounds;
-    let candidates = findings::candidates(comparison.tuning.as_ref()?);
+    let tuning = comparison.tuning.as_ref()?;
+    let (rounds, candidates) = (&tuning.rounds, findings::candidates(tuning));
     let headers = (1..=rounds.len()).map(|round| format!("round {round}"));
     let mut table = Table::new(["candidate".to_owned()].into_iter().chain(headers));
     for &name in candidates.iter().take(most) {
@@ -61,8 +64,8 @@ pub(super) fn graph(comparison: &Comparison) -> Result<[Markup; 3], Error> {
     let facts = [
         ("nodes", whole(statistics.nodes)),
         ("edges", whole(statistics.edges)),
-        ("arcs", statistics.arcs.map_or("undirected".into(), whole)),
-        ("density", text::number(statistics.density)),
+        ("direction", statistics.arcs.map_or("none".into(), |arcs| text::count(arcs, "arc"))),
+        ("density", text::number(100.0 * statistics.density) + "%"),
         ("components", whole(statistics.components)),
         ("in the largest", whole(statistics.largest_component)),
         ("isolated nodes", whole(statistics.isolated_nodes)),
@@ -80,17 +83,28 @@ pub(super) fn graph(comparison: &Comparison) -> Result<[Markup; 3], Error> {
         dl.facts { @for (name, value) in facts { div { dt { (name) } dd { (value) } } } }
         p.note { "Fingerprint of its ids, edges and weights: " code { (text::name(&graph.fingerprint)) } }
     };
-    let counts = html! { @if let Some(profile) = graph.motifs.as_ref().filter(|profile| !profile.motifs.is_empty()) {
-        ({
-            let mut table = Table::new(["motif", "copies", "edges in one", "compared", "at random"]);
-            for row in &profile.motifs {
-                let (coverage, expected) = (format!("{:.1}%", 100.0 * row.coverage), grouped(row.expected.round() as u64));
-                table.push([row.motif.to_string(), grouped(row.total), coverage, grouped(row.observed), expected]);
-            }
-            table.to_html()
-        })
-    } };
+    let counts = html! { @if let Some(table) = motif_counts(comparison) { (table.to_html()) } };
     Ok([facts, charts([figures::motifs(comparison)])?, counts])
+}
+
+fn motif_counts(comparison: &Comparison) -> Option<Table> {
+    let profile = comparison.graph.motifs.as_ref().filter(|profile| !profile.motifs.is_empty())?;
+    let sampled: &[&str] = match profile.sampled_nodes {
+        Some(_) => &["in the sample", "in it at random"],
+        None => &["at random"],
+    };
+    let mut table = Table::new(["motif", "covers", "copies"].iter().chain(sampled));
+    for row in &profile.motifs {
+        let coverage = format!("{:.0}% of edges", 100.0 * row.coverage);
+        let observed = profile.sampled_nodes.map(|_| row.observed);
+        let counts = [Some(row.total), observed, Some(row.expected.round() as u64)];
+        table.push(
+            [row.motif.to_string(), coverage]
+                .into_iter()
+                .chain(counts.into_iter().flatten().map(grouped)),
+        );
+    }
+    Some(table)
 }
 
 /// What was left out or failed, and every notice.

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 use nodelens_pipeline::{Comparison, Entry, Kind};
 
-use super::{charts, half_chart, rest, verdict};
+use super::{half_chart, rest, verdict};
 use crate::{Error, Table, explanation, figures, ranking, text};
 
 /// The most embeddings with their own charts, and the most of them whose roles are shown.
@@ -58,7 +58,7 @@ fn fold(comparison: &Comparison, entry: &Entry, is_open: bool) -> Result<Markup,
                 (table.to_html())
                 @let all = explanation::best_held(entry).len();
                 (rest(all.min(FEATURES), all, "features"))
-                @if let Some(idle) = explanation::idle(entry) { p.note { (idle) } }
+                @for remark in explanation::remarks(entry) { p.note { (remark) } }
             }
             (verdict::command(entry))
         }
@@ -89,7 +89,10 @@ pub(super) fn roles(comparison: &Comparison, most: usize) -> Result<Vec<Markup>,
                 carried.unwrap_or(text::ABSENT.into()),
             ]);
         }
-        blocks.extend([charts([figures::roles(entry)])?, table.to_html()]);
+        blocks.push(html! { .halves {
+            @if let Some(chart) = figures::roles(entry) { (half_chart(&chart)?) }
+            (table.to_html())
+        } });
     }
     blocks.push(rest(shown.len(), all.len(), "embeddings with roles"));
     Ok(blocks)

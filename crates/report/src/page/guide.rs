@@ -22,8 +22,8 @@ pub(super) fn reading() -> Markup {
             dd {
                 "With many dimensions and few nodes, even noise gets a ψ well below 1. So ψ is also "
                 "taken with the embedding's rows shuffled (chance), and on nodes that the weights were "
-                "not fitted on (held-out). A cell is flagged unless it beats both its chance level, and "
-                "1 on held-out nodes, by " (CHANCE_MARGIN) "."
+                "not fitted on (held-out). A cell is flagged if ψ is within " (CHANCE_MARGIN)
+                " of chance, or if the held-out ψ is that close to 1."
             }
             dt { "What ψ misses" }
             dd {
@@ -36,6 +36,12 @@ pub(super) fn reading() -> Markup {
                 "A structural method puts nodes close if their surroundings look alike, such as two hubs "
                 "far apart. A proximity method puts them close if they are near each other in the graph. "
                 "The role score favours the first kind and CGE the second, so pick by what your task needs."
+            }
+            dt { "CGE" }
+            dd {
+                "A global score for communities and a local one for edges, each divided by the best "
+                "in this comparison, and then averaged. So 1 is best on both, and values from "
+                "different comparisons cannot be compared."
             }
             dt { "Baselines" }
             dd {

@@ -18,7 +18,7 @@ const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
 /// The bytes that the graphs share. All else is bounded, and keeps the page under 5 MB.
 const BUDGET: usize = 4_200_000;
 const MOST_GRAPHS: usize = 200;
-/// The numbers of entries to show, of which a graph gets the first that fits its share.
+/// The numbers of entries to show of each graph. The page takes the first that fits.
 const DEPTHS: [usize; 4] = [500, 16, 4, 1];
 
 /// The widths that charts are drawn at: the page's, and a phone's or half the page's.
@@ -49,10 +49,7 @@ impl Section {
 /// Where everything would not fit, the page shows the best entries and says so.
 pub fn html(results: &Results) -> Result<String, Error> {
     let comparisons = &results.comparisons[..results.comparisons.len().min(MOST_GRAPHS)];
-    let share = BUDGET / comparisons.len().max(1);
-    let articles =
-        comparisons.iter().enumerate().map(|(at, comparison)| fitted(comparison, at + 1, share));
-    let articles: Vec<Markup> = articles.collect::<Result<_, _>>()?;
+    let articles = articles(comparisons)?;
     let title = match &results.comparisons[..] {
         [only] => text::name(&only.graph.name),
         all => text::count(all.len(), "graph"),
@@ -68,7 +65,7 @@ pub fn html(results: &Results) -> Result<String, Error> {
                 style { (PreEscaped(STYLE)) }
             }
             body { main {
-                @if comparisons.len() != 1 { (overview(comparisons, results.comparisons.len())) }
+                @if comparisons.len() != 1 { (overview(comparisons, articles.len(), results.comparisons.len())) }
                 @for article in articles { (article) }
                 (guide::reading())
                 (guide::repeating(results))
@@ -78,15 +75,16 @@ pub fn html(results: &Results) -> Result<String, Error> {
     Ok(page.into_string())
 }
 
-/// The verdict on each of several graphs.
-fn overview(comparisons: &[Comparison], all: usize) -> Markup {
+/// The verdict on each of several graphs, of which the first `linked` have an article.
+fn overview(comparisons: &[Comparison], linked: usize, all: usize) -> Markup {
     html! {
         header {
             p.eyebrow { "nodelens report" }
             h1 { "Embeddings of " (text::count(all, "graph")) }
             ol.overview { @for (at, comparison) in comparisons.iter().enumerate() {
+                @let target = (at < linked).then(|| format!("#graph-{}", at + 1));
                 li {
-                    a href={ "#graph-" (at + 1) } { (text::name(&comparison.graph.name)) }
+                    a href=[target] { (text::name(&comparison.graph.name)) }
                     ": " (verdict::headline(comparison))
                 }
             } }
@@ -95,22 +93,39 @@ fn overview(comparisons: &[Comparison], all: usize) -> Markup {
     }
 }
 
-/// As much about graph `number` as fits in `bytes`.
-fn fitted(comparison: &Comparison, number: usize, bytes: usize) -> Result<Markup, Error> {
+/// As much about every graph as the page has room for.
+fn articles(comparisons: &[Comparison]) -> Result<Vec<Markup>, Error> {
     for most in DEPTHS {
-        let article = article(comparison, number, &sections(comparison, most)?);
-        if article.0.len() <= bytes {
-            return Ok(article);
+        let articles = within_budget(comparisons, |comparison| sections(comparison, most))?;
+        if articles.len() == comparisons.len() {
+            return Ok(articles);
         }
     }
-    let no_room = html! { p.note { "This page has no room for more. results.json holds it all." } };
-    let brief = Section::of("ranking", "Ranking", [ranking_table(comparison, 3), no_room]);
-    let article = article(comparison, number, brief.as_slice());
-    Ok(if article.0.len() <= bytes {
-        article
-    } else {
-        html! {}
+    within_budget(comparisons, |comparison| {
+        let no_room = html! { p.note { "There is no room for more. results.json holds it all." } };
+        Ok(Vec::from_iter(Section::of(
+            "ranking",
+            "Ranking",
+            [ranking_table(comparison, 3), no_room],
+        )))
     })
+}
+
+/// The articles of the first graphs, up to the one that would overrun the budget.
+fn within_budget(
+    comparisons: &[Comparison],
+    sections: impl Fn(&Comparison) -> Result<Vec<Section>, Error>,
+) -> Result<Vec<Markup>, Error> {
+    let (mut articles, mut bytes) = (Vec::new(), 0);
+    for (at, comparison) in comparisons.iter().enumerate() {
+        let article = article(comparison, at + 1, &sections(comparison)?);
+        bytes += article.0.len();
+        if bytes > BUDGET {
+            break;
+        }
+        articles.push(article);
+    }
+    Ok(articles)
 }
 
 fn article(comparison: &Comparison, number: usize, sections: &[Section]) -> Markup {
@@ -119,7 +134,7 @@ fn article(comparison: &Comparison, number: usize, sections: &[Section]) -> Mark
             (verdict::opening(comparison))
             nav aria-label="Contents" {
                 @for section in sections { a href={ "#" (section.anchor) "-" (number) } { (section.title) } " " }
-                a href="#reading" { "How to read this" }
+                a href="#reading" { "How to read" }
             }
             @for Section { anchor, title, body } in sections {
                 section id={ (anchor) "-" (number) } { h2 { (title) } (body) }

@@ -55,7 +55,13 @@ pub(super) fn opening(comparison: &Comparison) -> Markup {
 
 /// The command that makes `entry`, if one can.
 pub(super) fn command(entry: &Entry) -> Markup {
-    html! { @if let Some(command) = &entry.command { pre.command { code { (text::clip(command, 5000)) } } } }
+    html! { @if let Some(command) = &entry.command {
+        // A line then breaks between words, and not after the dashes of a flag.
+        pre.command { code { @for (at, word) in text::clip(command, 5000).split(' ').enumerate() {
+            @if at > 0 { " " }
+            span { (word) }
+        } } }
+    } }
 }
 
 fn reasons(comparison: &Comparison, winner: &Entry) -> String {
@@ -74,7 +80,7 @@ fn reasons(comparison: &Comparison, winner: &Entry) -> String {
     let baseline = baselines.first().map(|best| {
         format!("The best baseline, {}, gets {}.", text::name(&best.name), figure(best.score.mean))
     });
-    let held = explanation::strengths(winner)
-        .map(|features| format!("What {name} holds best: {features}."));
-    Vec::from_iter([Some(standing), baseline, held].into_iter().flatten()).join(" ")
+    let held = explanation::strengths(winner).map(|features| format!("It holds {features} best."));
+    let sentences = [Some(standing), held, findings::overtaken(comparison), baseline];
+    Vec::from_iter(sentences.into_iter().flatten()).join(" ")
 }
