@@ -1,1 +1,9 @@
-//! Datasets, the papers' experiments and benchmarks for nodelens.
+//! Public datasets, the experiments of the two papers behind nodelens, and its benchmarks.
+//!
+//! ```
+//! let wiki = nodelens_bench_harness::datasets::named("soc-wiki-Vote")?;
+//! assert_eq!((wiki.nodes, wiki.edges), (889, 2914));
+//! # Ok::<(), anyhow::Error>(())
+//! ```
+
+pub mod datasets;

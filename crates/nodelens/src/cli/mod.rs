@@ -82,9 +82,7 @@ fn run(arguments: &Arguments, bars: &MultiProgress, build: Option<PathBuf>) -> R
     (session.seed, session.stdout_is_taken, session.build) =
         (arguments.seed, arguments.json, build);
     if !arguments.quiet {
-        if io::stderr().is_terminal() {
-            session.monitor = Monitor::new(progress::Bars::new(bars.clone()));
-        }
+        session.monitor = monitor_on(bars.clone());
         let bars = bars.clone();
         session.listener = Some(Box::new(move |notice| say(&bars, notice)));
     }
@@ -102,6 +100,19 @@ fn run(arguments: &Arguments, bars: &MultiProgress, build: Option<PathBuf>) -> R
             .map_err(|cause| nodelens_graph_io::Error::Write { path: "-".into(), cause })?;
     }
     Ok(if answer.is_partial { FAILURE } else { 0 })
+}
+
+/// A monitor that shows progress bars, if standard error is a terminal.
+pub fn monitor() -> Monitor {
+    monitor_on(MultiProgress::new())
+}
+
+fn monitor_on(bars: MultiProgress) -> Monitor {
+    if io::stderr().is_terminal() {
+        Monitor::new(progress::Bars::new(bars))
+    } else {
+        Monitor::default()
+    }
 }
 
 /// Writes to standard error. Control characters from users' files must not reach the terminal.
