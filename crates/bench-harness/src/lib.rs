@@ -7,3 +7,4 @@
 //! ```
 
 pub mod datasets;
+pub mod experiments;

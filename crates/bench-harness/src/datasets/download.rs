@@ -44,6 +44,10 @@ pub(super) fn save(
 
 fn get(url: &str, timeout: Duration, monitor: &Monitor) -> Result<Vec<u8>> {
     // ureq's own choice, aws-lc, takes minutes to compile.
+    #[allow(
+        deprecated,
+        reason = "ring lacks post-quantum ciphers, which public data does not need"
+    )]
     let cryptography = rustls::crypto::ring::default_provider().into();
     let config = ureq::Agent::config_builder()
         .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(cryptography).build())

@@ -1,0 +1,109 @@
+//! `cargo xtask experiment`.
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use nodelens::Session;
+use nodelens::commands::Run;
+use nodelens::report::Table;
+use nodelens_bench_harness::datasets::Store;
+use nodelens_bench_harness::experiments::{self, Data};
+
+/// Reproduce the papers' tables and figures, or run a plan; an interrupted run resumes
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  cargo xtask experiment list         name the experiments
+  cargo xtask experiment synthetic    run one; this one needs no data
+  cargo xtask experiment all          run them all
+  cargo xtask experiment --quick      run them all on small graphs
+  cargo xtask experiment plan.json    run a plan, as `nodelens run` does
+
+Datasets are looked for in NODELENS_DATA and in your cache, and are then downloaded.")]
+pub struct Experiment {
+    /// An experiment, `all`, `list`, or a plan file
+    #[arg(required_unless_present = "quick")]
+    name: Option<String>,
+    /// Use fixtures and small generated graphs, to check the code
+    #[arg(long)]
+    quick: bool,
+    /// The folder for the results and the cache [default: out/experiments, or out/quick]
+    #[arg(short, long, value_name = "DIR")]
+    output: Option<PathBuf>,
+}
+
+impl Experiment {
+    pub fn run(&self) -> Result<()> {
+        let default = if self.quick { "out/quick" } else { "out/experiments" };
+        let output = self.output.as_deref().unwrap_or(Path::new(default));
+        let mut session = Session::default();
+        session.monitor = nodelens::cli::monitor();
+        match self.name.as_deref().unwrap_or("all") {
+            "list" => {
+                let mut table = Table::new(["name", "what it shows"]);
+                experiments::ALL.iter().for_each(|it| table.push([it.name, it.about]));
+                print!("{}", table.to_text());
+            }
+            "all" => self.run_all(output, &session)?,
+            plan if plan.ends_with(".json") => {
+                ensure!(!self.quick, "--quick is for experiments; a plan runs as it is written");
+                session.listener = Some(Box::new(|notice| eprintln!("{notice}")));
+                let run = Run { plan: plan.into(), output: output.into(), cache: None };
+                let answer = run.run(&mut session)?;
+                println!("{}", answer.text.trim_end());
+                ensure!(!answer.is_partial, "some jobs failed");
+            }
+            name => {
+                let writeup = run_one(experiments::named(name)?, &self.data()?, output, &session)?;
+                print!("{}", writeup.markdown());
+            }
+        }
+        Ok(())
+    }
+
+    fn data(&self) -> Result<Data> {
+        let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("../fixtures");
+        Ok(if self.quick {
+            Data::Quick(fixtures)
+        } else {
+            Data::Published(Store::from_environment()?)
+        })
+    }
+
+    /// One experiment that fails does not stop the others.
+    fn run_all(&self, output: &Path, session: &Session) -> Result<()> {
+        let (data, mut failed) = (self.data()?, Vec::new());
+        for experiment in experiments::ALL {
+            let name = experiment.name;
+            if let Err(advice) = experiment.require_large_data(&data) {
+                eprintln!(
+                    "{name}: skipped. {advice}, or run `cargo xtask experiment {name}` to download it"
+                );
+            } else if let Err(error) = run_one(experiment, &data, output, session) {
+                eprintln!("{error:#}");
+                failed.push(name);
+            }
+        }
+        ensure!(failed.is_empty(), "these experiments failed: {}", failed.join(", "));
+        Ok(())
+    }
+}
+
+fn run_one(
+    experiment: &experiments::Experiment,
+    data: &Data,
+    output: &Path,
+    session: &Session,
+) -> Result<experiments::Writeup> {
+    let (started, folder) = (Instant::now(), output.join(experiment.name));
+    let writeup = experiment.run(data, &session.runner(Some(&output.join("cache")))?)?;
+    writeup.write(&folder)?;
+    eprintln!(
+        "{}: {:.1} s, in {}",
+        experiment.name,
+        started.elapsed().as_secs_f64(),
+        folder.display()
+    );
+    Ok(writeup)
+}
