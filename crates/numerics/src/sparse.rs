@@ -13,6 +13,8 @@ use crate::simd;
 pub const LANES: usize = 16;
 /// Rows to a parallel task.
 const BLOCK_ROWS: usize = 512;
+/// How many entries early a row of the panel is fetched.
+const LOOK_AHEAD: usize = 48;
 /// Panels of more rows than this would push each other out of the cache, and so take turns.
 const CACHED_ROWS: usize = 1 << 15;
 
@@ -95,7 +97,11 @@ impl<'a, T: NdFloat> Sparse<'a, T> {
     fn row_times(&self, row: usize, panel: &[Lanes<T>]) -> Lanes<T> {
         let entries = self.offsets[row]..self.offsets[row + 1];
         let mut sum = Lanes::zero();
-        for (&column, &value) in self.columns[entries.clone()].iter().zip(&self.values[entries]) {
+        let terms = self.columns[entries.clone()].iter().zip(&self.values[entries.clone()]);
+        for (at, (&column, &value)) in entries.zip(terms) {
+            if let Some(&later) = self.columns.get(at + LOOK_AHEAD) {
+                simd::prefetch(panel, later as usize);
+            }
             sum.add_scaled(value, &panel[column as usize]);
         }
         sum

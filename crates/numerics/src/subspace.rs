@@ -52,7 +52,7 @@ impl Subspace {
     /// Finds the largest eigenpairs of a symmetric `matrix` whose spectrum lies in `[-1, 1]`,
     /// leaving out its unit eigenvector `known` of eigenvalue 1.
     ///
-    /// `check` is called between products, and can end the work.
+    /// `check` is called once for each product with a panel, and can end the work.
     pub fn solve<E: From<NoConvergence> + Send>(
         &self,
         matrix: &Sparse<f32>,
@@ -162,8 +162,16 @@ impl Filter {
                 }
                 terms.advance();
             }
-            remove(known, &mut terms.current);
-            Ok(terms.current)
+            // A long recurrence piles up rounding at the far end of the spectrum. A few steps of a
+            // lazy walk wipe that out.
+            let Terms { mut current, mut previous, .. } = terms;
+            for _ in 0..(self.degrees[number] / 24).min(32) {
+                check()?;
+                matrix.update(&current, &mut previous, [0.5, 0.5, 0.0]);
+                std::mem::swap(&mut current, &mut previous);
+            }
+            remove(known, &mut current);
+            Ok(current)
         })
     }
 }
@@ -236,7 +244,7 @@ mod tests {
 
     #[test]
     fn a_ring_has_each_cosine_twice() {
-        for size in [40, 1000] {
+        for size in [40, 1000, 5000] {
             let pairs =
                 on_ring(size, &Subspace { count: 20, tolerance: 1e-3, products: 9999, seed: 0 });
             assert!(pairs.converged);

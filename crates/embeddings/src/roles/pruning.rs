@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 /// Puts the smaller half of the values in bin 0, half of the rest in bin 1, and so on.
 /// Equal values share a bin.
-pub(crate) fn log_bins(values: &[f64]) -> Vec<u8> {
+pub(super) fn log_bins(values: &[f64]) -> Vec<u8> {
     let (mut rest, mut tops) = (values.to_vec(), Vec::new());
     while !rest.is_empty() {
         let last = (rest.len() / 2).max(1) - 1;

@@ -1,6 +1,6 @@
 //! ReFeX (Henderson et al., "It's Who You Know", KDD 2011).
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use ndarray::{Array2, Zip};
 use nodelens_graph_core::{Graph, Monitor};
@@ -63,7 +63,8 @@ impl Refex {
         let mut columns = Columns::new(graph, context)?;
         let possible = columns.roots.len() * ((2 << self.generations) - 1);
         let why = format!("{} generations hold only so many features", self.generations);
-        let asked = context.wanted_dimension().map(|_| context.dimension(possible, &why));
+        let limit = if exactly { Context::dimension } else { Context::dense_dimension };
+        let asked = context.wanted_dimension().map(|_| limit(context, possible, &why));
         let (least, most) = match asked.transpose()? {
             Some(asked) if exactly => (asked, asked),
             Some(asked) => (asked, asked.max(USUAL_MOST)),
@@ -136,8 +137,9 @@ impl Refex {
     /// Takes pruned features back, oldest first, until there are `least`. Those that stem from a
     /// pruned base feature come last, since they tend to be mere copies.
     fn fill(&self, features: &mut Vec<Feature>, roots: &[Feature], least: usize) {
+        let taken = BTreeSet::from_iter(features.clone());
         let (kept, pruned): (VecDeque<_>, VecDeque<_>) =
-            roots.iter().cloned().partition(|root| features.contains(root));
+            roots.iter().cloned().partition(|root| taken.contains(root));
         for mut queue in [kept, pruned] {
             while features.len() < least
                 && let Some(feature) = queue.pop_front()
@@ -145,7 +147,7 @@ impl Refex {
                 if feature.steps.len() < self.generations {
                     queue.extend(feature.children());
                 }
-                if !features.contains(&feature) {
+                if !taken.contains(&feature) {
                     features.push(feature);
                 }
             }

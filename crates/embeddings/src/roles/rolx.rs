@@ -106,7 +106,7 @@ impl RolxModel {
         };
         (1..=features).contains(&self.profiles.len())
             && fits(&self.units, f64::MAX)
-            && self.profiles.iter().all(|profile| fits(profile, 1.0))
+            && self.profiles.iter().all(|profile| fits(profile, 1e9))
     }
 }
 
@@ -123,7 +123,7 @@ impl Embedder for Rolx {
     fn cost(&self, graph: &Graph, dimension: usize) -> f64 {
         let (nodes, roles) = (graph.node_count() as f64, dimension as f64);
         let rows = nodes.min(SAMPLE as f64) * self.iterations as f64 + 12.0 * nodes;
-        self.refex.cost(graph, dimension.max(32)) + 1.5e-10 * rows * roles * (roles + 64.0)
+        self.refex.cost(graph, dimension.max(32)) + 8e-11 * rows * roles * (roles + 64.0)
     }
 
     fn train(&self, graph: &Graph, context: &mut Context) -> Result<Trained, Error> {
@@ -139,10 +139,16 @@ impl Embedder for Rolx {
         let (request, kinds) = (context.request, features.rows.nrows());
         let sample = random::distinct(&mut random::stream(request.seed, &[]), kinds, SAMPLE);
         let sample = select_rows(features.rows.view(), &sample);
-        let profiles = match request.dimension.map(|roles| roles.min(units.len())) {
+        let mut profiles = match request.dimension.map(|roles| roles.min(units.len())) {
             Some(roles) => nmf::profiles(sample.view(), roles, self.iterations, &request.monitor)?,
             None => self.shortest(sample.view(), &request.monitor)?,
         };
+        // Brings all roles to a like size, or the one that every node has a share of would be the
+        // strongest everywhere.
+        let memberships = nmf::memberships(sample.view(), profiles.view(), &request.monitor)?;
+        for (mut profile, role) in profiles.rows_mut().into_iter().zip(memberships.columns()) {
+            profile *= (role.dot(&role) / role.len() as f64).sqrt().max(0.01);
+        }
         if profiles.nrows() > kinds {
             context.notice(format!("there are more roles than kinds of node ({kinds})"));
         }

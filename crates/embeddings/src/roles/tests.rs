@@ -104,3 +104,19 @@ fn damaged_models_are_errors() {
         assert!(matches!(result, Err(Error::Model(_))), "{text}");
     }
 }
+
+#[test]
+#[ignore = "reads the airport graphs from NODELENS_DATA"]
+fn as_many_features_survive_as_in_graphrole() {
+    let data = std::env::var("NODELENS_DATA").unwrap();
+    for (name, expected) in [("brazil-airports", 8), ("europe-airports", 13)] {
+        let mut builder = nodelens_graph_core::GraphBuilder::new(Direction::Undirected);
+        let text = std::fs::read_to_string(format!("{data}/{name}/{name}.edgelist")).unwrap();
+        text.lines()
+            .filter_map(|line| line.split_once(' '))
+            .for_each(|(u, v)| builder.add_edge(u, v));
+        let embedding =
+            Refex::default().embed(&builder.build().unwrap().graph, &Request::default());
+        assert_eq!(embedding.unwrap().table.columns().len(), expected);
+    }
+}

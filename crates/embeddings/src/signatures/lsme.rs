@@ -3,9 +3,9 @@
 use ndarray::{Array2, Axis, Zip, aview1};
 use nodelens_graph_core::Graph;
 
+use super::RingBudget;
 use super::autoencoder::Autoencoder;
 use super::second_ring::{Census, wedges};
-use super::{MOST_DIMENSIONS, RingBudget, WHY_NO_MORE};
 use crate::distinct::Distinct;
 use crate::roles::closing_edges;
 use crate::{About, Context, Embedder, Error, Family, Trained};
@@ -87,7 +87,7 @@ impl Embedder for Lsme {
             let signatures = self.signatures(graph, context)?;
             return Ok(signatures.slice_move(ndarray::s![.., ..dimension]).to_owned().into());
         }
-        let dimension = context.dimension(MOST_DIMENSIONS, WHY_NO_MORE)?;
+        let dimension = context.bounded_dimension()?;
         let distinct = Distinct::of(&self.signatures(graph, context)?);
         let centred = &distinct.rows - distinct.rows.mean_axis(Axis(0)).expect("there are nodes");
         let spreads = centred.std_axis(Axis(0), 0.0).mapv(|spread| spread.max(1e-6));

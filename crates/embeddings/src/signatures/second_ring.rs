@@ -3,24 +3,25 @@
 //! The searches from 512 nodes run together, one to a bit, so a hub that many of them pass through
 //! is read once. Past a budget, the nodes with the largest rings look only at a sample of the graph.
 
+use std::ops::Range;
+
 use foldhash::{HashMap, HashMapExt};
 use ndarray::{Array2, ArrayViewMut1};
 use nodelens_graph_core::{Cancelled, Graph, Stage};
 use nodelens_numerics::{random, simd};
 use rayon::prelude::*;
 
+use super::masks::{BATCH, Mask, Tally, look_ahead};
 use crate::{Context, Error};
 
-const WORDS: usize = 8;
-const BATCH: usize = 64 * WORDS;
 /// What one step of a batch takes.
-const STEP_SECONDS: f64 = 1.5e-9;
+const STEP_SECONDS: f64 = 3e-9;
 
 settings! {
     /// How much work goes into the nodes two hops away.
     pub struct RingBudget {
         /// Billions of steps for exact counts two hops away. Past that, large rings are sampled.
-        effort: f64 = 5.0, in 0.0001..=1e9;
+        effort: f64 = 1.5, in 0.0001..=1e9;
     }
 }
 
@@ -32,101 +33,69 @@ pub(super) struct Census<'a> {
     pub edges: bool,
 }
 
-/// One bit for each search of a batch.
-#[derive(Clone, Copy, Default, PartialEq)]
-#[repr(align(64))]
-struct Mask([u64; WORDS]);
-
-impl Mask {
-    #[inline(always)]
-    fn combine(&self, other: &Self, operation: impl Fn(u64, u64) -> u64) -> Self {
-        Self(std::array::from_fn(|word| operation(self.0[word], other.0[word])))
-    }
-}
-
-/// Counts, for each bit, the masks that have it.
-struct Tally {
-    /// `bytes[shift][word]` holds eight counters, for the bits `shift`, `shift + 8`, … of `word`.
-    bytes: [Mask; 8],
-    room: usize,
-    totals: [u64; BATCH],
-}
-
-impl Tally {
-    fn new() -> Self {
-        Self { bytes: Default::default(), room: 255, totals: [0; BATCH] }
-    }
-
-    /// Adds the masks of `nodes`, keeping only the bits that `filter` has too.
-    #[inline(always)]
-    fn add(&mut self, masks: &[Mask], nodes: &[u32], filter: Mask) {
-        for nodes in nodes.chunks(128) {
-            if nodes.len() > self.room {
-                self.flush();
-            }
-            self.room -= nodes.len();
-            let mut bytes = self.bytes;
-            for &node in nodes {
-                let mask = masks[node as usize].combine(&filter, |a, b| a & b);
-                for (shift, sum) in bytes.iter_mut().enumerate() {
-                    *sum = sum
-                        .combine(&mask, |sum, bits| sum + (bits >> shift & 0x0101_0101_0101_0101));
-                }
-            }
-            self.bytes = bytes;
-        }
-    }
-
-    #[inline(always)]
-    fn flush(&mut self) -> &[u64; BATCH] {
-        for (totals, bytes) in self.totals.chunks_mut(64).zip(std::mem::take(&mut self.bytes)) {
-            let bytes: [u8; 64] = bytemuck::cast(bytes.0.map(u64::to_le));
-            totals.iter_mut().zip(bytes).for_each(|(total, byte)| *total += u64::from(byte));
-        }
-        self.room = 255;
-        &self.totals
-    }
-
-    /// The word and the bit that are counted in `totals[search]`.
-    fn bit_of(search: usize) -> (usize, u64) {
-        (search % 64 / 8, 1 << (search % 8 * 8 + search / 64))
-    }
-}
-
 /// The part of the graph that second rings are looked for in.
 struct Visible {
-    /// For each node, its neighbours that are in the sample.
-    lists: Vec<Vec<u32>>,
     share: f64,
+    /// For each node, its neighbours that are in the sample.
+    neighbors: Lists,
+    /// Each edge within the sample, at its later end.
+    earlier: Lists,
 }
 
 impl Visible {
     fn new(graph: &Graph, share: f64, seed: u64) -> Self {
         let mut rng = random::stream(seed, &[]);
         let chosen: Vec<_> = graph.nodes().map(|_| random::unit(&mut rng) < share).collect();
-        let list = |node| {
-            graph.neighbors(node).iter().copied().filter(|&far| chosen[far as usize]).collect()
-        };
-        Self { lists: graph.nodes().into_par_iter().map(list).collect(), share }
+        let has = |node: u32| chosen[node as usize];
+        let (neighbors, earlier) = rayon::join(
+            || Lists::new(graph, |_, far| has(far)),
+            || Lists::new(graph, |node, far| far < node && has(node) && has(far)),
+        );
+        Self { share, neighbors, earlier }
+    }
+}
+
+/// Some of each node's neighbours.
+struct Lists {
+    offsets: Vec<usize>,
+    nodes: Vec<u32>,
+}
+
+impl Lists {
+    fn new(graph: &Graph, keep: impl Fn(u32, u32) -> bool) -> Self {
+        let mut lists = Self { offsets: vec![0], nodes: Vec::new() };
+        for node in graph.nodes() {
+            lists.nodes.extend(graph.neighbors(node).iter().filter(|&&far| keep(node, far)));
+            lists.offsets.push(lists.nodes.len());
+        }
+        lists
+    }
+
+    #[inline(always)]
+    fn of(&self, node: u32) -> Range<usize> {
+        self.offsets[node as usize]..self.offsets[node as usize + 1]
     }
 }
 
 impl RingBudget {
     /// The steps that the exact rings of all nodes take, roughly.
-    fn steps(graph: &Graph, wedges: &[usize], edges: bool) -> f64 {
-        let (nodes, arcs) = (graph.node_count() as f64, 2.0 * graph.edge_count() as f64);
-        let batch = |wedges: &[usize]| {
-            let wedges = wedges.iter().sum::<usize>() as f64;
-            let share = |count: f64| count / (count + 4.0 * arcs);
-            let scanned = if edges { 0.7 * arcs * wedges / (wedges + nodes) } else { 0.0 };
-            0.7 * arcs * share(wedges) + scanned + 4.0 * nodes * wedges / (wedges + nodes)
-        };
-        wedges.chunks(BATCH).map(batch).sum()
+    fn steps(graph: &Graph, edges: bool) -> f64 {
+        let (nodes, mut last_batch) = (graph.node_count(), vec![u32::MAX; graph.node_count()]);
+        let mut pushes = vec![0; nodes.div_ceil(BATCH)];
+        for (batch, source) in graph.nodes().map(|node| (node / BATCH as u32, node)) {
+            for &middle in graph.neighbors(source) {
+                let is_new = std::mem::replace(&mut last_batch[middle as usize], batch) != batch;
+                pushes[batch as usize] += usize::from(is_new) * graph.degree(middle);
+            }
+        }
+        let whole_scan = (2 * nodes + usize::from(edges) * graph.edge_count()) as f64;
+        let steps = |&pushes: &usize| pushes as f64 * (1.0 + whole_scan / (pushes + nodes) as f64);
+        pushes.iter().map(steps).sum()
     }
 
     /// Roughly the seconds of one core that [`count`](Self::count) takes.
     pub(super) fn cost(&self, graph: &Graph, edges: bool) -> f64 {
-        STEP_SECONDS * Self::steps(graph, &wedges(graph), edges).min(1e9 * self.effort)
+        STEP_SECONDS * Self::steps(graph, edges).min(1e9 * self.effort)
     }
 
     /// Takes the census of every node's second ring, in an undirected graph.
@@ -140,7 +109,7 @@ impl RingBudget {
         let mut counts = Array2::zeros((graph.node_count(), census.columns()));
         let stage = request.monitor.stage("counting two hops away", graph.node_count());
         let budget = 1e9 * self.effort;
-        let steps = Self::steps(graph, &wedges, census.edges);
+        let steps = Self::steps(graph, census.edges);
         // A small ring would slip through the sample, and costs little.
         let small =
             if steps <= budget { f64::INFINITY } else { 0.01 * budget / wedges.len() as f64 };
@@ -155,7 +124,7 @@ impl RingBudget {
             return Ok(counts);
         }
 
-        let share = (budget / steps).max(0.005);
+        let share = (0.5 * budget / steps).max(0.005);
         let estimated: Vec<_> = sampled.iter().map(|&(node, _)| node as usize).collect();
         census.take(graph, &Visible::new(graph, share, request.seed), &mut sampled, &stage)?;
         context.notice(format!(
@@ -220,18 +189,22 @@ impl Census<'_> {
     ) -> Vec<[f64; BATCH]> {
         let mut middles = Vec::new();
         for (search, &source) in sources.iter().enumerate() {
-            let (word, bit) = Tally::bit_of(search);
             for &middle in graph.neighbors(source) {
                 middles.extend((masks[middle as usize] == Mask::default()).then_some(middle));
-                masks[middle as usize].0[word] |= bit;
+                masks[middle as usize] =
+                    masks[middle as usize].combine(&Mask::of(search), |a, b| a | b);
             }
         }
+        middles.sort_unstable();
         let middles: Vec<_> =
             middles.iter().map(|&at| (at, std::mem::take(&mut masks[at as usize]))).collect();
 
+        let Visible { neighbors, earlier, share } = visible;
         let mut reached = vec![0u64; masks.len().div_ceil(64)];
         for (middle, searches) in &middles {
-            for &far in &visible.lists[*middle as usize] {
+            for at in neighbors.of(*middle) {
+                look_ahead(masks, &neighbors.nodes, at);
+                let far = neighbors.nodes[at];
                 reached[far as usize / 64] |= 1 << (far % 64);
                 masks[far as usize] = masks[far as usize].combine(searches, |a, b| a | b);
             }
@@ -240,8 +213,8 @@ impl Census<'_> {
             masks[*middle as usize] = masks[*middle as usize].combine(searches, |a, b| a & !b);
         }
         for (search, &source) in sources.iter().enumerate() {
-            let (word, bit) = Tally::bit_of(search);
-            masks[source as usize].0[word] &= !bit;
+            masks[source as usize] =
+                masks[source as usize].combine(&Mask::of(search), |a, b| a & !b);
         }
 
         let (mut by_class, mut edges) = (vec![Vec::new(); classes], Tally::new());
@@ -251,25 +224,19 @@ impl Census<'_> {
                 bits &= bits - 1;
                 by_class[usize::from(self.classes[node])].push(node as u32);
                 if self.edges {
-                    let list = &visible.lists[node];
-                    edges.add(
-                        masks,
-                        &list[..list.partition_point(|&far| (far as usize) < node)],
-                        masks[node],
-                    );
+                    edges.add(masks, &earlier.nodes, earlier.of(node as u32), masks[node]);
                 }
             }
         }
         let mut columns = Vec::new();
         for nodes in &by_class {
             let mut tally = Tally::new();
-            tally.add(masks, nodes, Mask([u64::MAX; WORDS]));
-            columns.push(tally.flush().map(|count| count as f64 / visible.share));
+            tally.add(masks, nodes, 0..nodes.len(), Mask::ALL);
+            columns.push(tally.totals().map(|count| count as f64 / share));
             nodes.iter().for_each(|&node| masks[node as usize] = Mask::default());
         }
-        columns.extend(
-            self.edges.then(|| edges.flush().map(|count| count as f64 / visible.share.powi(2))),
-        );
+        columns
+            .extend(self.edges.then(|| edges.totals().map(|count| count as f64 / share.powi(2))));
         columns
     }
 }

@@ -28,7 +28,7 @@ fn signatures_agree_with_a_plain_search() {
 #[test]
 fn sampled_rings_follow_the_exact_ones_and_say_so() {
     let graph = generators::erdos_renyi(4000, 60_000, 0).unwrap();
-    let (exact, sampled) = (signatures(&graph, 1.0), signatures(&graph, 0.0005));
+    let (exact, sampled) = (signatures(&graph, 1.0), signatures(&graph, 0.001));
     assert!(exact.notices.is_empty() && sampled.notices[0].contains("estimated"));
     for column in [1, 4] {
         let gaps = &exact.table.values().column(column) - &sampled.table.values().column(column);

@@ -5,8 +5,8 @@ use ndarray::{Array2, ArrayView2, Axis, Zip, s};
 use nodelens_graph_core::Graph;
 use nodelens_numerics::{dense, random};
 
+use super::RingBudget;
 use super::second_ring::Census;
-use super::{MOST_DIMENSIONS, RingBudget, WHY_NO_MORE};
 use crate::distinct::{Distinct, select_rows};
 use crate::{About, Context, Embedder, Error, Family, Trained, vectors};
 
@@ -14,7 +14,7 @@ settings! {
     /// xNetMF: how alike the degrees around a node are to those around a few landmarks.
     pub struct XNetMf {
         /// What each hop counts for, compared with the one before.
-        discount: f64 = 0.5, in 0..=1, try ["0.1", "0.5", "1"];
+        discount: f64 = 0.1, in 0..=1, try ["0.03", "0.1", "0.5"];
         /// How fast likeness falls off, in units of the mean distance between landmarks.
         gamma: f64 = 1.0, in 0.001..=1000, try ["0.25", "1", "4"];
     }
@@ -66,7 +66,7 @@ impl Embedder for XNetMf {
             ignores_weights: Some("it only counts nodes by their degree"),
             uses_direction: false,
             walks: false,
-            default_dimension: Some(64),
+            default_dimension: Some(32),
             input_features: &["degree"],
             has_model: false,
         }
@@ -78,8 +78,7 @@ impl Embedder for XNetMf {
     }
 
     fn train(&self, graph: &Graph, context: &mut Context) -> Result<Trained, Error> {
-        let (dimension, request) =
-            (context.dimension(MOST_DIMENSIONS, WHY_NO_MORE)?, context.request);
+        let (dimension, request) = (context.bounded_dimension()?, context.request);
         let distinct = Distinct::of(&self.identities(graph, context)?);
         let (kinds, mut rng) = (distinct.rows.nrows(), random::stream(request.seed, &[1]));
         let landmarks = random::distinct(&mut rng, kinds, landmark_count(graph, dimension));

@@ -122,7 +122,7 @@ impl Embedder for Prone {
 
     fn train(&self, graph: &Graph, context: &mut Context) -> Result<Trained, Error> {
         let joined = graph.nodes().filter(|&node| graph.degree(node) > 0).count();
-        let dimension = context.dimension(joined, &format!("{joined} nodes have edges"))?;
+        let dimension = context.dense_dimension(joined, &format!("{joined} nodes have edges"))?;
         let weights = Weights::of(graph);
         let factors = self.factor(&weights, dimension, context.request)?;
         let smooth = self.smooth(&weights, factors, &context.request.monitor)?;

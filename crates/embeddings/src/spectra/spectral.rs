@@ -2,6 +2,7 @@
 
 use ndarray::{Array2, Zip, s};
 use nodelens_graph_core::{Components, Graph};
+use nodelens_numerics::sparse::LANES;
 use nodelens_numerics::subspace::Subspace;
 use nodelens_numerics::{dense, random};
 
@@ -16,7 +17,7 @@ settings! {
         /// Whether each node's vector is scaled to length 1.
         normalize: bool = true;
         /// The residual to reach, as a share of the last eigenvalue of the Laplacian.
-        tolerance: f64 = 1e-3, in 1e-6..=0.5;
+        tolerance: f64 = 5e-3, in 1e-6..=0.5;
         /// The most products with the graph's matrix. Auto allows fewer on larger graphs.
         products: Option<usize> = None, in 1..=10_000_000;
     }
@@ -41,10 +42,10 @@ impl Spectral {
         let trivial: Vec<_> =
             weights.strengths.iter().map(|s| (s / volume).sqrt() as f32).collect();
         let solver = self.solver(graph, count, request.seed);
-        let stage = request.monitor.stage("finding eigenvectors", 1);
+        let stage =
+            request.monitor.stage("finding eigenvectors", solver.products * solver.block() / LANES);
         let matrix = weights.normalized(|entry| entry as f32);
-        let pairs = solver.solve(&matrix, &trivial, || Ok::<_, Error>(request.monitor.check()?))?;
-        stage.advance(1)?;
+        let pairs = solver.solve(&matrix, &trivial, || Ok::<_, Error>(stage.advance(1)?))?;
         if !pairs.converged {
             let (products, worst) = (solver.products, pairs.residuals.fold(0.0, |a, &b| b.max(a)));
             context.notice(format!(
@@ -87,17 +88,17 @@ impl Embedder for Spectral {
     fn cost(&self, graph: &Graph, dimension: usize) -> f64 {
         let (solver, nodes) = (self.solver(graph, dimension, 0), graph.node_count() as f64);
         // Sparse graphs have small gaps between their eigenvalues.
-        let products = 80.0 + 2.0 * nodes.sqrt() * nodes / graph.edge_count().max(1) as f64;
+        let products = 45.0 + 2.0 * nodes.sqrt() * nodes / graph.edge_count().max(1) as f64;
         let products = products.min(solver.products as f64);
         products * product_seconds(graph, solver.block())
-            + 1e-9 * nodes * (solver.block() as f64).powi(2)
+            + 6e-10 * nodes * (solver.block() as f64).powi(2)
     }
 
     fn train(&self, graph: &Graph, context: &mut Context) -> Result<Trained, Error> {
         let Components { of_node, sizes } = Components::of(graph);
         let joined: usize = sizes.iter().filter(|&&size| size > 1).sum();
         let why = format!("{joined} nodes have edges, and one eigenvector is constant");
-        let dimension = context.dimension(joined - 1, &why)?;
+        let dimension = context.dense_dimension(joined - 1, &why)?;
 
         // Each component has an eigenvector that merely marks it. The small ones would use up all
         // dimensions that way, so each of them gets one random point instead.
