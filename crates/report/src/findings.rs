@@ -51,17 +51,20 @@ pub(crate) fn meaning(metric: Metric) -> &'static str {
     match ranking::family(metric).first() {
         Some(Accuracy) => "How well a model predicts the labels of nodes that it has not seen.",
         Some(RoleScore) => {
-            "How well a model reads node features, such as degree and centrality, off the embedding."
+            "How well a model reads node features, such as degree and centrality, off the \
+             embedding."
         }
         Some(Cge) => {
-            "How far a graph drawn from the embedding's distances is from the real communities and edges."
+            "How far a graph drawn from the embedding's distances is from the real communities \
+             and edges."
         }
         Some(LinkAuc) => {
             "How well edges that were hidden from the method are told from pairs without an edge."
         }
         Some(Nmi) => "How good the clusters are that k-means finds in the embedding.",
         _ => {
-            "How far distances in the embedding are from following node features, as the mean over them."
+            "How far distances in the embedding are from following node features, as the mean \
+             over them."
         }
     }
 }
@@ -127,14 +130,15 @@ pub(crate) fn refinement(comparison: &Comparison, contrast: &Contrast) -> Option
     let metric = comparison.ranked_by;
     let difference = *contrast.differences.get(&metric)?;
     let is_better = ranking::best_first(metric, difference.mean, 0.0).is_lt();
-    let repeats = comparison.entry(&contrast.refined)?.metrics.get(&metric)?.values.len();
+    let (refined, base) = (comparison.entry(&contrast.refined)?, comparison.entry(&contrast.base)?);
+    let is_unclear = refined.rank == base.rank || (difference.low..=difference.high).contains(&0.0);
     let outcome = match is_better {
-        _ if repeats < 2 => "measured once",
-        _ if difference.low <= 0.0 && difference.high >= 0.0 => "no clear difference",
+        _ if refined.metrics.get(&metric)?.values.len() < 2 => "measured once",
+        _ if is_unclear => "no clear difference",
         true => "motifs help",
         false => "motifs hurt",
     };
-    let [refined, base] = [&contrast.refined, &contrast.base].map(|name| text::name(name));
+    let [refined, base] = [refined, base].map(|entry| text::name(&entry.name));
     Some(format!(
         "{refined} against {base}: {} {}, {outcome}.",
         metric.label(),

@@ -72,7 +72,7 @@ impl Table {
         safe.rows.iter().map(line).collect()
     }
 
-    /// A table whose rows, if a phone is too narrow for them, turn into a name over labelled values.
+    /// A table whose rows turn into a name over labelled values, if a phone is too narrow.
     pub(crate) fn to_html(&self) -> Markup {
         let (headers, numeric) = (&self.rows[0], self.numeric());
         let folds = headers.len() > 3 && line_width(&self.widths()) > PHONE;
@@ -82,7 +82,7 @@ impl Table {
                 thead { tr { @for (cell, &numeric) in headers.iter().zip(&numeric) {
                     th.n[numeric] { (cell) }
                 } } }
-                tbody { @for row in &self.rows[1..] { tr { @for (at, cell) in row.iter().enumerate() {
+                tbody { @for row in &self.rows[1..] { tr { @for (cell, at) in row.iter().zip(0..) {
                     @let label = (folds && at > name).then(|| &headers[at]);
                     td.n[numeric[at]].name[at == name].absent[cell == ABSENT] data-label=[label] {
                         (cell)

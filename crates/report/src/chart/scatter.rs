@@ -1,5 +1,6 @@
 //! Points on two axes, loose or joined by lines, with labels where there is room.
 
+use plotters::style::WHITE;
 use plotters::style::text_anchor::HPos;
 
 use super::canvas::{Canvas, Font, GRID, INK, Key, MUTED, NOTE, Pixel, SMALL, colour};
@@ -125,6 +126,8 @@ impl Scatter {
             taken.push(Area::around(at, radius + 1, radius + 1));
         }
         let frame = Area { left: left + 2, right, top: top - 4, bottom };
+        // Labels prefer the right of their points, so those furthest right have the least choice.
+        points.sort_by(|a, b| b.1.x.total_cmp(&a.1.x));
         for (point, label) in
             points.iter().filter_map(|(_, point)| Some((point, point.label.as_ref()?)))
         {
@@ -179,9 +182,15 @@ fn write_label(
         [(1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (1, 1), (-1, -1), (-1, 1)];
     const NEAR: i32 = 6;
     let (across, up) = (POINT_LABEL.width(label) / 2 + 2, 7);
-    let mut spots = [NEAR, 14, 24, 36].into_iter().flat_map(|gap| SIDES.map(|side| (gap, side)));
+    let mut spots =
+        [NEAR, 14, 24, 36, 50].into_iter().flat_map(|gap| SIDES.map(|side| (gap, side)));
     let spot = spots.find_map(|(gap, (dx, dy))| {
-        let centre = (x + dx * (gap + across), y + dy * (gap + up - 5 * dx.abs()));
+        // Above or below its point, a label may slide sideways to stay in the frame.
+        let middle = match dx {
+            0 => x.max(frame.left + across).min(frame.right - across),
+            _ => x + dx * (gap + across),
+        };
+        let centre = (middle, y + dy * (gap + up - 5 * dx.abs()));
         let area = Area::around(centre, across, up);
         // The line from the point must not cross anything either.
         let path =
@@ -199,6 +208,8 @@ fn write_label(
         if gap > NEAR {
             canvas.line(leader, MUTED, 1);
         }
+        let backing = Area::around(centre, across - 1, up - 1);
+        canvas.rectangle([(backing.left, backing.top), (backing.right, backing.bottom)], WHITE);
         canvas.text(label, centre, HPos::Center, POINT_LABEL);
         taken.extend(claim);
     }

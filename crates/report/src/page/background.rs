@@ -23,8 +23,10 @@ pub(super) fn refinement(comparison: &Comparison, most: usize) -> Result<Option<
         table.push([text::name(&contrast.refined)].into_iter().chain(metrics.iter().map(change)));
     }
     Ok(Some(html! {
-        p { "A Mo- variant runs its base method after edges have been weighted by the motifs that they lie in." }
-        ul { @for line in contrasts.filter_map(|contrast| findings::refinement(comparison, contrast)) { li { (line) } } }
+        p { "A Mo- variant weights edges by the motifs that they lie in, then runs its base." }
+        ul { @for contrast in contrasts {
+            @if let Some(line) = findings::refinement(comparison, contrast) { li { (line) } }
+        } }
         (charts([Some(chart)])?)
         @if metrics.len() > 1 {
             (table.to_html())
@@ -49,9 +51,9 @@ pub(super) fn tuning(comparison: &Comparison, most: usize) -> Option<Markup> {
     Some(html! {
         p { (findings::tuning(comparison)?) }
         p {
-            "The first round holds the plan's own methods, and the second adds variants of the best. "
-            "Each later round keeps the better ones and adds a seed. The scores below are those of "
-            "the search, which flatter its winner; the ranking's do not."
+            "The first round holds the plan's own methods, and the second adds variants of the "
+            "best. Each later round keeps the better ones and adds a seed. The scores below are "
+            "those of the search, which flatter its winner; the ranking's do not."
         }
         (table.to_html())
         (rest(candidates.len().min(most), candidates.len(), "candidates"))
@@ -81,7 +83,9 @@ pub(super) fn graph(comparison: &Comparison) -> Result<[Markup; 3], Error> {
     let facts = html! {
         @for line in graph.summary.lines().take(8) { p { (text::clip(line, 1000)) } }
         dl.facts { @for (name, value) in facts { div { dt { (name) } dd { (value) } } } }
-        p.note { "Fingerprint of its ids, edges and weights: " code { (text::name(&graph.fingerprint)) } }
+        p.note {
+            "Fingerprint of its ids, edges and weights: " code { (text::name(&graph.fingerprint)) }
+        }
     };
     let counts = html! { @if let Some(table) = motif_counts(comparison) { (table.to_html()) } };
     Ok([facts, charts([figures::motifs(comparison)])?, counts])

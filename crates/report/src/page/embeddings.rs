@@ -48,9 +48,12 @@ fn fold(comparison: &Comparison, entry: &Entry, is_open: bool) -> Result<Markup,
             summary {
                 strong { (text::name(&entry.name)) } " "
                 span.note {
-                    "rank " (ranking::rank(comparison, entry)) " · " (figures::kind_name(entry.kind))
+                    "rank " (ranking::rank(comparison, entry))
+                    " · " (figures::kind_name(entry.kind))
                     " · " (text::count(entry.dimension, "dimension"))
-                    @if let Some(features) = explanation::strengths(entry) { " · holds " (features) }
+                    @if let Some(features) = explanation::strengths(entry) {
+                        " · holds " (features)
+                    }
                 }
             }
             .halves { @for chart in pictures.iter().flatten() { (half_chart(chart)?) } }

@@ -12,52 +12,56 @@ pub(super) fn reading() -> Markup {
         dl.guide {
             dt { "ψ (psi)" }
             dd {
-                "Take a node feature, such as degree. Do nodes that differ in it lie far apart in the "
-                "embedding, and alike ones close? ψ is 1 − r², where r correlates the two distances "
-                "over pairs of nodes, once the dimensions are weighted to make ψ least. "
+                "Take a node feature, such as degree. Do nodes that differ in it lie far apart "
+                "in the embedding, and alike ones close? ψ is 1 − r², where r correlates the two "
+                "distances over pairs of nodes, once the dimensions are weighted to make ψ "
+                "least. "
                 strong { "0 is perfect, and 1 is no relation." }
                 " The weights show which dimensions carry the feature."
             }
             dt { "Chance" }
             dd {
-                "With many dimensions and few nodes, even noise gets a ψ well below 1. So ψ is also "
-                "taken with the embedding's rows shuffled (chance), and on nodes that the weights were "
-                "not fitted on (held-out). A cell is flagged if ψ is within " (CHANCE_MARGIN)
-                " of chance, or if the held-out ψ is that close to 1."
+                "With many dimensions and few nodes, even noise gets a ψ well below 1. So ψ is "
+                "also taken with the embedding's rows shuffled (chance), and on nodes that the "
+                "weights were not fitted on (held-out). A cell is flagged if ψ is within "
+                (CHANCE_MARGIN) " of chance, or if the held-out ψ is that close to 1."
             }
             dt { "What ψ misses" }
             dd {
-                "ψ depends on axes and scales. An embedding that holds a feature across rotated axes, "
-                "or as its logarithm, can have a high ψ. A high R² beside a high ψ means just that: "
-                "a model can use the feature, but plain distances do not show it."
+                "ψ depends on axes and scales. An embedding that holds a feature across rotated "
+                "axes, or as its logarithm, can have a high ψ. A high R² beside a high ψ means "
+                "just that: a model can use the feature, but plain distances do not show it."
             }
             dt { "Structural and proximity methods" }
             dd {
-                "A structural method puts nodes close if their surroundings look alike, such as two hubs "
-                "far apart. A proximity method puts them close if they are near each other in the graph. "
-                "The role score favours the first kind and CGE the second, so pick by what your task needs."
+                "A structural method puts nodes close if their surroundings look alike, such as "
+                "two hubs far apart. A proximity method puts them close if they are near each "
+                "other in the graph. The role score favours the first kind and CGE the second, so"
+                " pick by what your task needs."
             }
             dt { "CGE" }
             dd {
-                "A global score for communities and a local one for edges, each divided by the best "
-                "in this comparison, and then averaged. So 1 is best on both, and values from "
-                "different comparisons cannot be compared."
+                "A global score for communities and a local one for edges, each divided by the "
+                "best in this comparison, and then averaged. So 1 is best on both, and values "
+                "from different comparisons cannot be compared."
             }
             dt { "Baselines" }
             dd {
-                "The degree alone, random vectors and, for links, rules that need no training. "
-                "An embedding that does not clearly beat them is not worth its cost."
+                "The degree alone, random vectors and, for links, rules that need no training. An"
+                " embedding that does not clearly beat them is not worth its cost."
             }
             dt { "Intervals and ties" }
             dd {
-                "Intervals cover the luck of seeds and splits on this graph, at 95%. All entries get the "
-                "same splits, and they tie unless their paired difference is clear. So two can rank "
-                "apart even where their own intervals overlap."
+                "Intervals cover the luck of seeds and splits on this graph, at 95%. All entries "
+                "get the same splits, and they tie unless their paired difference is clear. So "
+                "two can rank apart even where their own intervals overlap. With a single seed, "
+                "intervals cover the splits alone."
             }
             dt { "Input features and idle dimensions" }
             dd {
-                "A feature marked “input” was handed to the method, so holding it is no feat. An idle "
-                "dimension carries none of the chosen features, but may well carry something else."
+                "A feature marked “input” was handed to the method, so holding it is no feat. An "
+                "idle dimension carries none of the chosen features, but may well carry something"
+                " else."
             }
         }
     } }
@@ -69,7 +73,9 @@ pub(super) fn repeating(results: &Results) -> Markup {
     html! { footer {
         details.plan {
             summary { "The plan of this run" }
-            pre { code { @for line in plan.lines().take(MOST_LINES) { (text::clip(line, 160)) "\n" } } }
+            pre { code { @for line in plan.lines().take(MOST_LINES) {
+                (text::clip(line, 160)) "\n"
+            } } }
             (super::rest(MOST_LINES, plan.lines().count(), "lines"))
         }
         p.note {

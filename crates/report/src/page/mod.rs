@@ -65,7 +65,9 @@ pub fn html(results: &Results) -> Result<String, Error> {
                 style { (PreEscaped(STYLE)) }
             }
             body { main {
-                @if comparisons.len() != 1 { (overview(comparisons, articles.len(), results.comparisons.len())) }
+                @if comparisons.len() != 1 {
+                    (overview(comparisons, articles.len(), results.comparisons.len()))
+                }
                 @for article in articles { (article) }
                 (guide::reading())
                 (guide::repeating(results))
@@ -133,7 +135,9 @@ fn article(comparison: &Comparison, number: usize, sections: &[Section]) -> Mark
         article id={ "graph-" (number) } {
             (verdict::opening(comparison))
             nav aria-label="Contents" {
-                @for section in sections { a href={ "#" (section.anchor) "-" (number) } { (section.title) } " " }
+                @for section in sections {
+                    a href={ "#" (section.anchor) "-" (number) } { (section.title) } " "
+                }
                 a href="#reading" { "How to read" }
             }
             @for Section { anchor, title, body } in sections {
@@ -189,11 +193,11 @@ fn rankings(comparison: &Comparison, most: usize) -> Result<[Markup; 4], Error> 
 }
 
 fn ranking_table(comparison: &Comparison, most: usize) -> Markup {
-    let metrics = ranking::fitting(comparison);
+    let (metrics, shown) = (ranking::fitting(comparison), ranking::shown(comparison, most).len());
     html! {
         (ranking::table(comparison, &metrics, most).to_html())
         p.note { (ranking::key(comparison, &metrics)) }
-        (rest(ranking::shown(comparison, most).len(), ranking::entries(comparison).count(), "entries"))
+        (rest(shown, ranking::entries(comparison).count(), "entries"))
     }
 }
 
@@ -213,7 +217,9 @@ fn figure(chart: &Chart, widths: &[(&str, u32)]) -> Result<Markup, Error> {
     Ok(html! { figure {
         figcaption { strong { (chart.title) } " " span.note { (chart.note) } }
         @for &(class, width) in widths {
-            div class=(class) role="img" aria-label=(chart.title) { (PreEscaped(chart.plot.svg(width)?)) }
+            div class=(class) role="img" aria-label=(chart.title) {
+                (PreEscaped(chart.plot.svg(width)?))
+            }
         }
     } })
 }
@@ -221,6 +227,6 @@ fn figure(chart: &Chart, widths: &[(&str, u32)]) -> Result<Markup, Error> {
 /// Says where the rest is, if only some of `all` are `shown`.
 fn rest(shown: usize, all: usize, what: &str) -> Markup {
     html! { @if shown < all {
-        p.note { "Shown: " (shown) " of " (text::grouped(all as u64)) " " (what) ". results.json holds them all." }
+        p.note { (figures::only(shown, all, what)) " results.json holds them all." }
     } }
 }

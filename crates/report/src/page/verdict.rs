@@ -1,7 +1,7 @@
 //! The top of a graph's report: what to use, and why.
 
 use maud::{Markup, html};
-use nodelens_pipeline::{Comparison, Entry, Kind};
+use nodelens_pipeline::{Comparison, Entry, Kind, Verdict};
 
 use crate::{explanation, findings, ranking, text};
 
@@ -20,9 +20,12 @@ pub(super) fn headline(comparison: &Comparison) -> String {
     }
 }
 
+fn main_verdict(comparison: &Comparison) -> Option<&Verdict> {
+    comparison.verdicts.iter().find(|verdict| verdict.metric == comparison.ranked_by)
+}
+
 fn is_doubtful(comparison: &Comparison) -> bool {
-    let main = comparison.verdicts.iter().find(|verdict| verdict.metric == comparison.ranked_by);
-    main.is_none_or(|verdict| !verdict.unbeaten_baselines.is_empty())
+    main_verdict(comparison).is_none_or(|verdict| !verdict.unbeaten_baselines.is_empty())
         || findings::is_void(comparison, comparison.ranked_by)
 }
 
@@ -34,7 +37,8 @@ pub(super) fn opening(comparison: &Comparison) -> Markup {
         header {
             p.eyebrow {
                 "nodelens report on " strong { (text::name(&comparison.graph.name)) }
-                " · " (text::count(statistics.nodes, "node")) ", " (text::count(statistics.edges, "edge"))
+                " · " (text::count(statistics.nodes, "node"))
+                ", " (text::count(statistics.edges, "edge"))
             }
             h1.doubtful[is_doubtful(comparison)] { (headline(comparison)) }
             @if let Some(winner) = winner {
@@ -71,10 +75,17 @@ fn reasons(comparison: &Comparison, winner: &Entry) -> String {
         comparison.ranking.iter().partition(|entry| entry.kind == Kind::Baseline);
     let (name, label, score) =
         (text::name(&winner.name), metric.label(), text::estimate(winner.score, figure));
+    let tied = match main_verdict(comparison).map_or(0, |verdict| verdict.best.len()) {
+        ..2 => String::new(),
+        leaders => format!(", tied with {}", text::count(leaders - 1, "other")),
+    };
     let standing = findings::tuning(comparison).unwrap_or_else(|| match embeddings.len() {
         1 => format!("The {label} of {name} is {score}."),
         all => {
-            format!("Of {}, {name} has the best {label}: {score}.", text::count(all, "embedding"))
+            format!(
+                "Of {}, {name} has the best {label}: {score}{tied}.",
+                text::count(all, "embedding")
+            )
         }
     });
     let baseline = baselines.first().map(|best| {

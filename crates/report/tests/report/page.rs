@@ -21,7 +21,8 @@ fn headings(page: &str) -> Vec<&str> {
 #[test]
 fn the_page_has_every_section_and_needs_nothing_else() {
     let page = html(&FULL).unwrap();
-    let expected = "Ranking|What they learned|Each embedding|Roles|Do motifs help?|Tuning|Time|The graph|Notices|How to read this";
+    let expected = "Ranking|What they learned|Each embedding|Roles|Do motifs help?|Tuning|Time|\
+                    The graph|Notices|How to read this";
     assert_eq!(headings(&page).join("|"), expected);
     assert!(page.find("<h1") < page.find("<svg"));
     for outside in ["<script", "<link", "<img", " src=", "url(", "@import"] {

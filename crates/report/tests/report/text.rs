@@ -76,6 +76,7 @@ fn the_pick_of_a_search_leads_those_it_ties_with() {
 fn a_lower_psi_is_a_gain() {
     let mut comparison = Comparison { ranked_by: Metric::Psi, ..full() };
     set(&mut comparison, "mo-prone", Metric::Psi, &[0.4, 0.4]);
+    comparison.ranking.iter_mut().zip(1..).for_each(|(entry, rank)| entry.rank = rank);
     for (mean, outcome) in [
         (-0.2, "-0.200 ± 0.100, motifs help"),
         (0.2, "+0.200 ± 0.100, motifs hurt"),
@@ -106,7 +107,8 @@ fn constant_features_leave_nothing_to_explain() {
 
 #[test]
 fn a_ranking_by_links_has_six_metrics_psi_and_the_baselines() {
-    let plan = r#"{"methods": ["prone"], "seeds": [0, 1], "rank_by": "link_auc", "evaluations": {"links": {}, "psi": {}, "cge": {}}}"#;
+    let plan = r#"{"methods": ["prone"], "seeds": [0, 1], "rank_by": "link_auc",
+        "evaluations": {"links": {}, "psi": {}, "cge": {}}}"#;
     let text = flowed(&terminal(&run(plan).comparisons[0]));
     for part in ["link AUC ψ acc. prec. recall spec. F1", "adamic-adar*", "degree-product*"] {
         assert!(text.contains(part), "{text}");

@@ -1,20 +1,21 @@
 //! The charts of a comparison. Each is `None` if what it shows was not measured.
 
+mod embedding;
+
 use std::collections::BTreeSet;
 
 use nodelens_evaluate::psi::PsiScore;
 use nodelens_pipeline::{Comparison, Entry, Kind, Metric};
+
+pub(crate) use embedding::{DIMENSIONS, projection, roles, weights};
 
 use crate::chart::{Axis, Cell, Chart, Grouped, HeatMap, Point, Scatter, Series, Value};
 use crate::{Error, explanation, findings, ranking, text};
 
 /// The most entries in one chart, and the most that get charts of their own.
 pub(crate) const ENTRIES: usize = 40;
-/// The most features in a chart of all entries, and in that of one.
+/// The most features in a chart of all entries.
 const ALL_FEATURES: usize = 96;
-const OWN_FEATURES: usize = 24;
-/// The most dimensions or roles in a chart.
-pub(crate) const DIMENSIONS: usize = 16;
 /// A ψ that is this close to its chance level, or this close to 1 on held-out nodes, shows nothing.
 pub(crate) const CHANCE_MARGIN: f64 = 0.05;
 
@@ -89,7 +90,7 @@ fn file_name(name: &str, taken: &mut BTreeSet<String>) -> String {
 }
 
 /// Says that a chart holds only some of what there is.
-fn only(shown: usize, all: usize, what: &str) -> String {
+pub(crate) fn only(shown: usize, all: usize, what: &str) -> String {
     if shown < all {
         format!(" Shown: {shown} of {} {what}.", text::grouped(all as u64))
     } else {
@@ -195,117 +196,11 @@ pub(crate) fn psi(comparison: &Comparison, most: usize) -> Option<Chart> {
 pub(crate) fn probes(comparison: &Comparison, most: usize) -> Option<Chart> {
     let cell = |entry: &Entry, feature: &str| explanation::probed(entry, feature).map(Cell::from);
     let (map, rest) = by_feature(comparison, most, ("held-out R²", [0.0, 1.0]), cell)?;
-    let note = "Darker is better: how much of a feature's ranks the better of a linear and a tree model predicts, on nodes that it has not seen.";
+    let note = "Darker is better: how much of a feature's ranks the better of a linear and a \
+                tree model predicts, on nodes that it has not seen.";
     Some(
         Chart::new("What a model can read off each embedding", map)
             .with_note(note.to_owned() + &rest),
-    )
-}
-
-/// The positions of the `most` heaviest of `weights`, in their own order.
-fn heaviest(weights: &[f64], most: usize) -> Vec<usize> {
-    let mut order: Vec<usize> = (0..weights.len()).collect();
-    order.sort_by(|&a, &b| weights[b].total_cmp(&weights[a]));
-    order.truncate(most);
-    order.sort_unstable();
-    order
-}
-
-pub(crate) fn weights(entry: &Entry) -> Option<Chart> {
-    let defined: Vec<&PsiScore> = entry.scores.iter().filter(|score| score.defined).collect();
-    let merits = Vec::from_iter(defined.iter().map(|score| 1.0 - score.psi));
-    let rows = heaviest(&merits, OWN_FEATURES);
-    // Weights count for as much as the ψ that they reach.
-    let mut totals = vec![0.0; defined.first()?.weights.len()];
-    for &row in &rows {
-        totals
-            .iter_mut()
-            .zip(&defined[row].weights)
-            .for_each(|(total, weight)| *total += merits[row] * weight);
-    }
-    let columns = heaviest(&totals, DIMENSIONS);
-    let mut map = HeatMap::new(
-        "weight",
-        [0.0, 1.0],
-        columns.iter().map(|&at| explanation::dimension(entry, at)),
-    );
-    for score in rows.iter().map(|&row| defined[row]) {
-        let cell = |&at: &usize| {
-            let value = *score.weights.get(at).filter(|&&weight| weight >= 0.02)?;
-            Some(Cell { value, flagged: is_at_chance(score) })
-        };
-        map.push(explanation::marked(entry, &score.feature), columns.iter().map(cell));
-    }
-    let note = format!(
-        "How ψ shares each feature (row) out among the dimensions (columns).{}{}",
-        only(columns.len(), totals.len(), "dimensions, the heaviest"),
-        only(rows.len(), defined.len(), "features, those of least ψ")
-    );
-    let title = format!("Weights of {}", text::name(&entry.name));
-    Some(Chart::new(title, map.compact().with_flag("ψ no better than chance")).with_note(note))
-}
-
-pub(crate) fn projection(comparison: &Comparison, entry: &Entry) -> Option<Chart> {
-    const MOST_POINTS: usize = 1000;
-    let sample = comparison.sample.as_ref().filter(|_| !entry.projection.is_empty())?;
-    let places = &entry.projection[..entry.projection.len().min(MOST_POINTS)];
-    let landmarks = outermost(places);
-    let mut series: Vec<_> = sample.groups.iter().map(|group| Series::new(group, [])).collect();
-    for (at, ((&[x, y], &group), id)) in
-        places.iter().zip(&sample.group_of_node).zip(&sample.ids).enumerate()
-    {
-        let label = landmarks.contains(&at).then(|| id.clone());
-        series.get_mut(group)?.data.push(Point { label, ..Point::new(x, y) });
-    }
-    let note = format!(
-        "Nodes by {}, with the ids of a few far out.{}",
-        text::name(&sample.coloured_by),
-        only(places.len(), comparison.graph.statistics.nodes, "nodes")
-    );
-    let plot = Scatter::points(
-        Axis::linear("first principal component"),
-        Axis::linear("second principal component"),
-        series,
-    );
-    Some(Chart::new(format!("{} in two dimensions", text::name(&entry.name)), plot).with_note(note))
-}
-
-/// The points that lie farthest left, right, up and down.
-fn outermost(places: &[[f64; 2]]) -> Vec<usize> {
-    let farthest = |(axis, sign): (usize, f64)| {
-        (0..places.len())
-            .max_by(|&a, &b| (sign * places[a][axis]).total_cmp(&(sign * places[b][axis])))
-    };
-    [(0, 1.0), (0, -1.0), (1, 1.0), (1, -1.0)].into_iter().filter_map(farthest).collect()
-}
-
-pub(crate) fn roles(entry: &Entry) -> Option<Chart> {
-    const PER_ROLE: usize = 3;
-    let roles = &entry.roles[..entry.roles.len().min(DIMENSIONS)];
-    let leading = || roles.iter().flat_map(|role| role.features.iter().take(PER_ROLE));
-    let largest = leading().map(|feature| feature.1).reduce(f64::max)?;
-    let mut map = HeatMap::new(
-        "share of the role",
-        [0.0, largest],
-        (1..=roles.len()).map(|role| format!("role {role}")),
-    );
-    let mut seen = BTreeSet::new();
-    for (feature, _) in leading().filter(|feature| seen.insert(&feature.0)) {
-        let shares = roles
-            .iter()
-            .map(|role| role.features.iter().find(|other| other.0 == *feature && other.1 >= 0.005));
-        map.push(feature, shares.map(|share| Some(share?.1.into())));
-    }
-    let note = format!(
-        "The {PER_ROLE} features with the largest share in each role.{}",
-        only(roles.len(), entry.roles.len(), "roles")
-    );
-    Some(
-        Chart::new(
-            format!("The features behind the roles of {}", text::name(&entry.name)),
-            map.compact(),
-        )
-        .with_note(note),
     )
 }
 
@@ -317,7 +212,8 @@ pub(crate) fn refinement(comparison: &Comparison, most: usize) -> Option<Chart> 
     let (names, values): (Vec<_>, Vec<_>) =
         differences.take(most).map(|(name, change)| (name, Some(Value::from(change)))).unzip();
     let note = format!(
-        "Differences are paired by seed and split. A 95% interval that crosses the dashed line shows no clear effect.{}",
+        "Differences are paired by seed and split. A 95% interval that crosses the dashed line \
+         shows no clear effect.{}",
         only(names.len(), comparison.refinements.len(), "variants")
     );
     let axis = Axis::linear(format!("change in {}", axis(metric).label));
@@ -350,7 +246,8 @@ pub(crate) fn time(comparison: &Comparison, most: usize) -> Option<Chart> {
         plot = plot.with_reference("best baseline", best.score.mean);
     }
     let note = format!(
-        "Times are a guide only, since methods may have run side by side.{}",
+        "Times are a guide only, since methods may have run side by side. Points are named where \
+         there is room.{}",
         only(shown.len(), timed.len(), "embeddings")
     );
     Some(Chart::new("Score against time", plot).with_note(note))
@@ -374,7 +271,8 @@ pub(crate) fn motifs(comparison: &Comparison) -> Option<Chart> {
         series.into(),
     );
     let note = format!(
-        "Each motif's count against {} random graphs with the same degrees, in standard deviations. Within ±2, it may be luck.",
+        "Each motif's count against {} random graphs with the same degrees, in standard \
+         deviations. Within ±2, it may be luck.",
         profile.random_graphs
     );
     Some(Chart::new("Motif profile", plot).with_note(note))
