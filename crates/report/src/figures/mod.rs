@@ -197,7 +197,8 @@ pub(crate) fn probes(comparison: &Comparison, most: usize) -> Option<Chart> {
     let cell = |entry: &Entry, feature: &str| explanation::probed(entry, feature).map(Cell::from);
     let (map, rest) = by_feature(comparison, most, ("held-out R²", [0.0, 1.0]), cell)?;
     let note = "Darker is better: how much of a feature's ranks the better of a linear and a \
-                tree model predicts, on nodes that it has not seen.";
+                tree model predicts, on nodes that it has not seen. The role score goes by the \
+                worse of the two.";
     Some(
         Chart::new("What a model can read off each embedding", map)
             .with_note(note.to_owned() + &rest),
