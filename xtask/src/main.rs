@@ -2,6 +2,8 @@
 
 #![allow(clippy::print_stdout, clippy::print_stderr, reason = "this is a program")]
 
+mod bench;
+mod ci;
 mod experiment;
 
 use clap::Parser;
@@ -11,10 +13,17 @@ use clap::Parser;
 #[command(bin_name = "cargo xtask", max_term_width = 100)]
 enum Task {
     Experiment(experiment::Experiment),
+    Bench(bench::Bench),
+    Ci(ci::Ci),
 }
 
 fn main() -> anyhow::Result<()> {
+    if std::env::args_os().nth(1).is_some_and(|first| first == bench::AS_NODELENS) {
+        std::process::exit(bench::as_nodelens().into());
+    }
     match Task::parse() {
+        Task::Bench(task) => task.run(),
+        Task::Ci(task) => task.run(),
         Task::Experiment(task) => task.run(),
     }
 }

@@ -6,5 +6,6 @@
 //! # Ok::<(), anyhow::Error>(())
 //! ```
 
+pub mod bench;
 pub mod datasets;
 pub mod experiments;
