@@ -1,6 +1,7 @@
 //! Questions that need both papers, or more than one graph.
 
 use anyhow::Result;
+use nodelens::evaluate::links::Threshold;
 use nodelens::evaluate::probes::ProbeParams;
 use nodelens::evaluate::psi::PsiParams;
 use nodelens::evaluate::tasks::TaskParams;
@@ -8,7 +9,7 @@ use nodelens::graph::Labels;
 use nodelens::graph::generators::RoleGraph;
 use nodelens::motifs;
 use nodelens::numerics::stats;
-use nodelens::pipeline::{Dataset, Evaluations, Links, Metric};
+use nodelens::pipeline::{Dataset, Evaluations, Metric};
 use nodelens::report::chart::{Axis, Point, Scatter, Series};
 
 use super::lab::{Lab, WALKS, plan};
@@ -60,9 +61,8 @@ pub(super) fn auto_motif(lab: &mut Lab) -> Result<()> {
     };
     let pairs = [deepwalk, line, prone].each_ref().map(with_auto);
     let datasets = lab.datasets(&LINK_GRAPHS)?;
-    let plan =
-        plan(&Pair::members(pairs.as_flattened()), dimension, offer::predicting(Links::default()));
-    let runs = lab.run_each(&datasets, &plan, seeds)?;
+    let (all, threshold) = (pairs.as_flattened(), Threshold::Validation);
+    let runs = offer::predict_each(lab, &datasets, all, dimension, threshold, &seeds)?;
     for (at, rival) in ["triangles", "no motif"].into_iter().enumerate() {
         let sheet = gains(&pairs.each_ref().map(|pairs| pairs[at].clone()), &runs, Metric::LinkAuc);
         lab.writeup.gains(rival, &format!("Gain in AUC of motif=auto over {rival}"), sheet);
@@ -119,7 +119,7 @@ pub(super) fn psi_and_accuracy(lab: &mut Lab) -> Result<()> {
     });
     let plot = Scatter::points(Axis::linear("ψ"), Axis::linear("accuracy"), series.collect());
     let sheet = levels(&contenders, &graphs, Metric::Accuracy);
-    lab.writeup.figure("accuracy", "Accuracy of each embedding", plot, sheet);
+    lab.writeup.figure("accuracy", "Accuracy of each embedding, drawn against its ψ", plot, sheet);
     lab.writeup.table("psi", "ψ of each embedding", levels(&contenders, &graphs, Metric::Psi));
     Ok(())
 }

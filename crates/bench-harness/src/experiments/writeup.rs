@@ -47,7 +47,7 @@ impl Writeup {
     }
 
     pub(super) fn table(&mut self, name: &str, caption: &str, sheet: Sheet) {
-        let name = name.to_lowercase().replace([' ', '_'], "-");
+        let name = name.to_lowercase().replace([' ', '_'], "-").replace('\'', "");
         self.parts.push(Part { name, caption: caption.into(), sheet, plot: None });
     }
 

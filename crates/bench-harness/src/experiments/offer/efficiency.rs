@@ -1,10 +1,11 @@
 //! The claim of higher efficiency: does a Mo- variant take less time, or fewer epochs?
 
 use anyhow::Result;
-use nodelens::pipeline::{Links, Metric};
+use nodelens::evaluate::links::Threshold;
+use nodelens::pipeline::Metric;
 
-use super::{LINK_GRAPHS, pairs, predicting, refinements, settings};
-use crate::experiments::lab::{Lab, plan};
+use super::{LINK_GRAPHS, pairs, predict_each, refinements, settings};
+use crate::experiments::lab::Lab;
 use crate::experiments::runs::{Contender, Pair, Runs, gains};
 use crate::experiments::sheet::{Cell, Sheet};
 
@@ -19,8 +20,7 @@ pub(in crate::experiments) fn run(lab: &mut Lab) -> Result<()> {
     ));
     let datasets = lab.datasets(&LINK_GRAPHS)?;
     let run = |lab: &mut Lab, pairs: &[Pair]| {
-        let plan = plan(&Pair::members(pairs), dimension, predicting(Links::default()));
-        lab.run_each(&datasets, &plan, seeds.clone())
+        predict_each(lab, &datasets, pairs, dimension, Threshold::Validation, &seeds)
     };
 
     let pairs = pairs();

@@ -4,11 +4,11 @@ use anyhow::Result;
 use nodelens::evaluate::cluster::ClusterParams;
 use nodelens::evaluate::links::Threshold;
 use nodelens::motifs::{self, Motif, ProfileSettings};
-use nodelens::pipeline::{Dataset, Evaluations, Links, Metric, Plan};
+use nodelens::pipeline::{Dataset, Evaluations, Metric};
 use nodelens::report::chart::{Axis, Grouped, Series};
 
 use super::{GRAPHS, HAMSTERSTER, LINK_GRAPHS, OPENFLIGHTS, ROUTERS, TWITTER};
-use super::{pairs, predicting, settings};
+use super::{pairs, predict_each, settings};
 use crate::experiments::lab::{Lab, plan};
 use crate::experiments::runs::{Contender, Pair, Runs, gains, levels};
 use crate::experiments::sheet::{Cell, Sheet};
@@ -21,16 +21,13 @@ pub(in crate::experiments) fn links(lab: &mut Lab) -> Result<()> {
          specificity. Here, triangles are counted on the training edges alone.",
     );
     let (mut contenders, datasets) = (Pair::members(&pairs), lab.datasets(&LINK_GRAPHS)?);
-    let plan =
-        Plan { baselines: true, ..plan(&contenders, dimension, predicting(Links::default())) };
     contenders.extend(["degree-product", "adamic-adar"].map(|rule| Contender::new(rule, rule)));
 
-    let runs = lab.run_each(&datasets, &plan, seeds.clone())?;
+    let runs = predict_each(lab, &datasets, &pairs, dimension, Threshold::Validation, &seeds)?;
     for metric in Metric::ALL.iter().filter(|metric| metric.name().starts_with("link_")) {
         report(lab, "Figure 3", &contenders, &pairs, &runs, *metric);
     }
-    let evaluations = predicting(Links { threshold: Threshold::Median, ..Links::default() });
-    let runs = lab.run_each(&datasets, &Plan { evaluations, ..plan }, seeds)?;
+    let runs = predict_each(lab, &datasets, &pairs, dimension, Threshold::Median, &seeds)?;
     let caption = "Gain in accuracy at the median score, where the four rates coincide";
     lab.writeup.gains("gain-median", caption, gains(&pairs, &runs, Metric::LinkAccuracy));
     Ok(())

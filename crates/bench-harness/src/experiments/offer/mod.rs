@@ -6,10 +6,14 @@ pub(super) mod search;
 
 use std::ops::Range;
 
-use nodelens::pipeline::{Evaluations, Links};
+use anyhow::Result;
+use nodelens::embeddings::Method;
+use nodelens::evaluate::links::Threshold;
+use nodelens::graph::Components;
+use nodelens::pipeline::{Dataset, Evaluations, Links, Plan};
 
-use super::lab::{Lab, Titled, WALKS};
-use super::runs::{Contender, Pair};
+use super::lab::{Lab, Titled, WALKS, plan};
+use super::runs::{Contender, Pair, Runs};
 
 const WIKI: Titled = ("soc-wiki-Vote", "Wiki");
 const ROUTERS: Titled = ("tech-routers-rf", "Routers");
@@ -30,7 +34,8 @@ pub(super) fn settings(lab: &mut Lab) -> (usize, Range<u64>) {
     lab.writeup.note(format!(
         "Unless a table says otherwise: {dimension} dimensions, {} paired seeds, and {WALKS}. \
          node2vec has p = 0.5 and q = 2, since p = q = 1 is DeepWalk. Link prediction scores by \
-         cosine, tests on 15% of the edges and fits its threshold on 5%.",
+         cosine, tests on 15% of the edges and fits its threshold on 5%, but holds out at most \
+         half of the edges beyond a spanning forest.",
         seeds.end
     ));
     (dimension, seeds)
@@ -49,7 +54,7 @@ pub(super) fn bases() -> [Contender; 5] {
 
 /// `base` under Eq. 1, and also under Eq. 2 if it walks.
 fn refinements(base: &Contender) -> Vec<Pair> {
-    let walks = base.name.parse::<nodelens::embeddings::Method>().is_ok_and(|it| it.about().walks);
+    let walks = base.name.parse::<Method>().is_ok_and(|it| it.about().walks);
     (1..=1 + u8::from(walks)).map(|equation| Pair::refining(base, equation)).collect()
 }
 
@@ -57,6 +62,38 @@ fn pairs() -> Vec<Pair> {
     bases().iter().flat_map(refinements).collect()
 }
 
-pub(super) fn predicting(links: Links) -> Evaluations {
-    Evaluations { links: Some(links), ..Evaluations::default() }
+/// Predicts the links of `dataset` by `contenders` and by the baselines.
+///
+/// It holds out at most half of the edges beyond a spanning forest. Without all of them, a sparse
+/// graph has no triangle left, and a Mo- variant is its base method.
+fn predict(
+    lab: &mut Lab,
+    dataset: &Dataset,
+    contenders: &[Contender],
+    dimension: usize,
+    mut links: Links,
+    seeds: &Range<u64>,
+) -> Result<Runs> {
+    let (graph, split) = (&dataset.graph, &mut links.split);
+    let spare = graph.edge_count() + Components::of(graph).count() - graph.node_count();
+    let most = spare as f64 / 2.0 / graph.edge_count() as f64;
+    let scale = (most / (split.test + split.validation)).min(1.0);
+    (split.test, split.validation) = (scale * split.test, scale * split.validation);
+    let evaluations = Evaluations { links: Some(links), ..Evaluations::default() };
+    let plan = Plan { baselines: true, ..plan(contenders, dimension, evaluations) };
+    lab.run(dataset, &plan, seeds.clone())
+}
+
+/// [`predict`] on each of the `datasets`, for both sides of the `pairs`.
+pub(super) fn predict_each(
+    lab: &mut Lab,
+    datasets: &[Dataset],
+    pairs: &[Pair],
+    dimension: usize,
+    threshold: Threshold,
+    seeds: &Range<u64>,
+) -> Result<Vec<Runs>> {
+    let (contenders, links) = (Pair::members(pairs), Links { threshold, ..Links::default() });
+    let run = |dataset| predict(lab, dataset, &contenders, dimension, links.clone(), seeds);
+    datasets.iter().map(run).collect()
 }

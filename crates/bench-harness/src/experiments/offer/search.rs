@@ -11,8 +11,8 @@ use nodelens::motifs::{self, Motif, Refinement};
 use nodelens::numerics::stats;
 use nodelens::pipeline::{Dataset, Links, Metric};
 
-use super::{LINK_GRAPHS, TWITTER, WIKI, bases, predicting, refinements, settings};
-use crate::experiments::lab::{Lab, WALKS, plan};
+use super::{LINK_GRAPHS, TWITTER, WIKI, bases, predict, refinements, settings};
+use crate::experiments::lab::{Lab, WALKS};
 use crate::experiments::runs::{Contender, Pair, Runs};
 use crate::experiments::sheet::{Cell, Sheet};
 
@@ -23,7 +23,7 @@ const VALIDATION: u64 = 1000;
 #[derive(Debug, Clone, Copy)]
 struct Protocol {
     dimension: usize,
-    /// The percentage of the edges that is held out.
+    /// The most edges that are held out, in percent.
     held_out: u8,
     learned: bool,
 }
@@ -51,7 +51,7 @@ pub(in crate::experiments) fn run(lab: &mut Lab) -> Result<()> {
     for dataset in lab.datasets(&[WIKI, TWITTER])? {
         let mut trials = Vec::new();
         for &protocol in &protocols {
-            let runs = protocol.run(lab, &dataset, &Pair::members(&pairs), validation.clone())?;
+            let runs = protocol.run(lab, &dataset, &Pair::members(&pairs), &validation)?;
             let auc = |contender| stats::mean(&runs.samples(contender, Metric::LinkAuc));
             let trial = |pair| Trial { pair, protocol, auc: [auc(&pair.base), auc(&pair.variant)] };
             trials.extend(pairs.iter().map(trial));
@@ -83,7 +83,7 @@ fn pairs() -> Vec<Pair> {
 fn protocols(lab: &Lab) -> Vec<Protocol> {
     let mut protocols = Vec::new();
     for &dimension in lab.sized(&[8, 32, 128][..], &[4]) {
-        for held_out in [USUAL_HELD_OUT, 50] {
+        for held_out in [USUAL_HELD_OUT, 10] {
             protocols.extend([false, true].map(|learned| Protocol {
                 dimension,
                 held_out,
@@ -100,18 +100,21 @@ impl Protocol {
         lab: &mut Lab,
         dataset: &Dataset,
         contenders: &[Contender],
-        seeds: Range<u64>,
+        seeds: &Range<u64>,
     ) -> Result<Runs> {
         let test = f64::from(self.held_out) / 100.0;
         let split = SplitParams { test, validation: 0.0, ..SplitParams::default() };
         let links = Links { split, learned: self.learned, threshold: Threshold::Median };
-        lab.run(dataset, &plan(contenders, self.dimension, predicting(links)), seeds)
+        predict(lab, dataset, contenders, self.dimension, links, seeds)
     }
 
     fn describe(self, contender: &Contender) -> Cell {
         let Self { dimension, held_out, learned } = self;
         let scorer = if learned { "learned scorer" } else { "cosine" };
-        Cell::Text(format!("{} at {dimension}, {held_out}% held out, {scorer}", contender.name))
+        Cell::Text(format!(
+            "{} at {dimension}, up to {held_out}% held out, {scorer}",
+            contender.name
+        ))
     }
 }
 
@@ -134,7 +137,7 @@ fn largest_gains(
     for Pair { variant, .. } in super::pairs() {
         let own = trials.iter().filter(|trial| trial.pair.variant.label == variant.label);
         let &Trial { pair, protocol, auc } = best(own, |[base, variant]| variant - base)?;
-        let runs = protocol.run(lab, dataset, &Pair::members([pair]), seeds.clone())?;
+        let runs = protocol.run(lab, dataset, &Pair::members([pair]), seeds)?;
         let cells = [
             protocol.describe(&pair.base),
             Cell::Number(100.0 * (auc[1] - auc[0]), 1),
@@ -164,8 +167,7 @@ fn both_tuned(
         let mut measure = |side: usize| -> Result<(Cell, Vec<f64>)> {
             let &Trial { pair, protocol, .. } = best(own.clone(), |auc| auc[side])?;
             let contender = [&pair.base, &pair.variant][side];
-            let runs =
-                protocol.run(lab, dataset, std::slice::from_ref(contender), seeds.clone())?;
+            let runs = protocol.run(lab, dataset, std::slice::from_ref(contender), seeds)?;
             Ok((protocol.describe(contender), runs.samples(contender, Metric::LinkAuc)))
         };
         let ((base, before), (variant, after)) = (measure(0)?, measure(1)?);
@@ -179,13 +181,14 @@ fn both_tuned(
 /// Eq. 1 on the whole graph, so that the weights of training edges give held-out edges away.
 fn leak(lab: &mut Lab, dimension: usize, seeds: Range<u64>) -> Result<()> {
     let bases = bases();
-    let plan = plan(&bases, dimension, predicting(Links::default()));
+
     let mut graphs = Vec::new();
     for dataset in lab.datasets(&LINK_GRAPHS)? {
         let triangles = motifs::count(&dataset.graph, Motif::Triangle, lab.monitor())?;
         let graph = triangles.refine(&dataset.graph, Refinement::Weights)?;
-        let plain = lab.run(&dataset, &plan, seeds.clone())?;
-        let leaky = lab.run(&Dataset { graph, ..dataset }, &plan, seeds.clone())?;
+        let mut run =
+            |dataset: &_| predict(lab, dataset, &bases, dimension, Links::default(), &seeds);
+        let (plain, leaky) = (run(&dataset)?, run(&Dataset { graph, ..dataset })?);
         graphs.push((plain.graph.clone(), [leaky, plain]));
     }
     let sheet = Sheet::grid("method", &bases, &graphs, |base, (_, runs)| {

@@ -60,6 +60,7 @@ pub(in crate::experiments) fn run(lab: &mut Lab) -> Result<()> {
         "The graphs are directed and unweighted. Walks: {WALKS}. R² is that of 20 randomised trees \
          on 3 splits of 70% to 30%, for one embedding. The paper uses H2O's AutoML."
     ));
+    lab.writeup.note(super::NODE2VEC);
     let methods = &super::methods(WALKS)[..4];
     for dataset in datasets(lab)? {
         let targets = targets(lab, &dataset, methods, main)?;

@@ -13,10 +13,13 @@ use super::Lab;
 use super::runs::{Contender, Runs};
 use super::sheet::{Cell, Sheet};
 
+/// The paper's node2vec has p = q = 1, which here gives DeepWalk's vectors to the last bit.
+const NODE2VEC: &str = "DeepWalk is also node2vec at p = q = 1, so node2vec has p = 0.5 and q = 2.";
+
 /// The paper's six methods, and our default Role2Vec. `walks` are settings such as `length=40`.
 fn methods(walks: &str) -> [Contender; 7] {
     [
-        Contender::new("node2vec", format!("node2vec:p=1:q=1:{walks}")),
+        Contender::new("node2vec", format!("node2vec:{walks}")),
         Contender::new("DeepWalk", format!("deepwalk:{walks}")),
         Contender::new("RolX", "rolx"),
         Contender::new("struc2vec", format!("struc2vec:{walks}")),

@@ -16,7 +16,7 @@ use crate::experiments::sheet::{Cell, Sheet};
 const DIMENSION: usize = 8;
 /// The paper runs every method with its defaults.
 const DEFAULT_WALKS: &str = "walks=10:length=80:window=10";
-const SEEDS: u64 = 3;
+const SEEDS: u64 = 5;
 const ROOTS: [&str; 3] = ["ds0", "s0", "w0"];
 
 pub(in crate::experiments) fn properties(lab: &mut Lab) -> Result<()> {
@@ -26,7 +26,7 @@ pub(in crate::experiments) fn properties(lab: &mut Lab) -> Result<()> {
     convergence(lab, &[lsme.clone(), role2vec.clone()])?;
     let plan = plan(&methods, DIMENSION, psi_alone());
     for runs in lab.run_each(&graphs, &plan, lab.seeds(SEEDS))? {
-        let caption = format!("Figure 6: ψ by method and feature, joined by the {}", runs.graph);
+        let caption = format!("Figure 6: ψ by method and feature, under the {}", runs.graph);
         psi_by_feature(lab, &format!("figure-6-{}", runs.graph), &caption, &methods, &runs);
     }
     Ok(())
@@ -54,6 +54,7 @@ fn graphs(lab: &mut Lab) -> Result<Vec<Dataset>> {
          on one graph for each joining rule: that of the paper, and that of its authors' program.",
         lab.seeds(SEEDS).end
     ));
+    lab.writeup.note(super::NODE2VEC);
     let graph = |(name, joining)| {
         let drawn = RoleGraph { joining, ..RoleGraph::with_copies(copies) }.generate(0)?;
         let roles = drawn.graph.nodes().zip(&drawn.labels);
@@ -62,7 +63,7 @@ fn graphs(lab: &mut Lab) -> Result<Vec<Dataset>> {
         let labels = Some(Labels { nodes, ..Labels::from_classes("root", &roles) });
         Ok(Dataset { labels, ..Dataset::new(name, drawn.graph) })
     };
-    [("paper", Joining::UntilCovered), ("program", Joining::OnePartner)]
+    [("paper's rule", Joining::UntilCovered), ("program's rule", Joining::OnePartner)]
         .map(graph)
         .into_iter()
         .collect()

@@ -34,6 +34,7 @@ fn run(lab: &mut Lab, graphs: &[Titled]) -> Result<()> {
         "One embedding of {dimension} dimensions for each method. Walks: {WALKS}. The model is 30 \
          randomised trees, on {splits} splits into 60%, 10% and 30%."
     ));
+    lab.writeup.note(super::NODE2VEC);
     let (methods, datasets) = (methods(WALKS), lab.datasets(graphs)?);
     statistics::twitch(lab, &datasets)?;
     for runs in lab.run_each(&datasets, &plan(&methods, dimension, psi_alone()), 0..1)? {
