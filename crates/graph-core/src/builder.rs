@@ -108,8 +108,12 @@ impl EdgeList {
 
     fn validate(&self) -> Result<(), Error> {
         let nodes = self.ids.len();
-        if let Some(&node) =
-            self.ends.as_flattened().iter().max().filter(|&&end| end as usize >= nodes)
+        if let Some(node) = self
+            .ends
+            .par_chunks(1 << 16)
+            .filter_map(|rows| rows.as_flattened().iter().copied().max())
+            .max()
+            .filter(|&end| end as usize >= nodes)
         {
             return Err(Error::UnknownNode { node, nodes });
         }
@@ -130,7 +134,8 @@ impl EdgeList {
     pub(crate) fn assemble(self) -> Built {
         let Self { ids, mut ends, weights, direction } = self;
         let (nodes, rows) = (ids.len(), ends.len());
-        let loops = ends.iter().filter(|[source, target]| source == target).count();
+        let loops =
+            ends.par_chunks(1 << 16).map(|rows| rows.iter().filter(|[u, v]| u == v).count()).sum();
         let mut merges = Merges { loops, ..Merges::default() };
         let adjacency = match weights {
             None => {
@@ -167,8 +172,7 @@ fn scatter<R: Sync, T: Copy + Default + Send + Sync>(
     arcs: impl Fn(&R) -> [(u32, T); 2] + Sync,
     direction: Direction,
 ) -> (Vec<usize>, Vec<T>) {
-    const CHUNK: usize = 1 << 16;
-    const CHUNKS_PER_BATCH: usize = 32;
+    const CHUNK: usize = 1 << 14;
     let ways = if direction == Direction::Directed { 1 } else { 2 };
     let count = |part: std::ops::Range<usize>| {
         let mut counts = vec![0; nodes + 1];
@@ -187,7 +191,7 @@ fn scatter<R: Sync, T: Copy + Default + Send + Sync>(
     let (mut next, mut values) = (offsets.clone(), vec![T::default(); offsets[nodes]]);
     let mut ranges = parallel::split_rows(&mut values, &bounds);
     let mut dealt = Vec::new();
-    for batch in rows.chunks(CHUNK * CHUNKS_PER_BATCH) {
+    for batch in rows.chunks(nodes.clamp(16 * CHUNK, 128 * CHUNK)) {
         dealt.resize(batch.len().div_ceil(CHUNK), vec![Vec::new(); ranges.len()]);
         batch.par_chunks(CHUNK).zip(&mut dealt).for_each(|(chunk, piles)| {
             piles.iter_mut().for_each(Vec::clear);
@@ -274,7 +278,7 @@ fn weighted_adjacency(nodes: usize, rows: &[Row], direction: Direction) -> Adjac
 #[cfg(test)]
 #[test]
 fn scattering_many_batches_equals_a_stable_sort() {
-    let (nodes, rows) = (1000, Vec::from_iter(0..2_200_000_u32));
+    let (nodes, rows) = (1000, Vec::from_iter(0..600_000_u32));
     let source = |&row: &u32| row.wrapping_mul(2_654_435_761) % nodes;
     let (offsets, values) =
         scatter(nodes as usize, &rows, |row| [(source(row), *row); 2], Direction::Directed);

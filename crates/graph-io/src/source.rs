@@ -1,10 +1,11 @@
 //! From a path to bytes, unpacked and within the limits, and from bytes to text.
 
 use std::fs::File;
-use std::io::{self, Cursor, Read};
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use nodelens_graph_core::limits::check_memory;
+use rayon::prelude::*;
 
 use crate::error::{Fault, Parsed, is_standard_stream};
 use crate::limits::MAX_LINE_BYTES;
@@ -39,13 +40,16 @@ impl Source {
         if is_standard_stream(path) {
             return Self::new(path, io::stdin().lock());
         }
-        Self::new(path, File::open(path).map_err(|cause| Error::Read { path: path.into(), cause })?)
+        Self::unpacked(path, read_file(path))
     }
 
     pub fn new(path: &Path, reader: impl Read) -> Result<Self, Error> {
-        let name = path.to_string_lossy().into_owned();
-        let (name, bytes) =
-            unpack(name, reader).map_err(|cause| Error::Read { path: path.into(), cause })?;
+        Self::unpacked(path, read_all(reader))
+    }
+
+    fn unpacked(path: &Path, bytes: io::Result<Vec<u8>>) -> Result<Self, Error> {
+        let unpacked = bytes.and_then(|bytes| unpack(path.to_string_lossy().into_owned(), bytes));
+        let (name, bytes) = unpacked.map_err(|cause| Error::Read { path: path.into(), cause })?;
         let name = name.to_lowercase().trim_end_matches(".gz").to_owned();
         Ok(Self { path: path.into(), name, bytes })
     }
@@ -69,8 +73,7 @@ impl Source {
     }
 }
 
-fn unpack(mut name: String, reader: impl Read) -> io::Result<(String, Vec<u8>)> {
-    let mut bytes = read_all(reader)?;
+fn unpack(mut name: String, mut bytes: Vec<u8>) -> io::Result<(String, Vec<u8>)> {
     if bytes.starts_with(ZIP) {
         (name, bytes) = unzip(&bytes)?;
     }
@@ -112,10 +115,35 @@ fn unzip(bytes: &[u8]) -> io::Result<(String, Vec<u8>)> {
     }
 }
 
+/// The most that is read before the limit on lines is checked.
+const STEP: usize = 1 << 20;
+
+/// Reads a large file on all threads: filling fresh memory costs as much as parsing it.
+fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    let size = usize::try_from(file.metadata()?.len()).unwrap_or(usize::MAX);
+    // Pipes and devices have no size. If the file is too large, the stepwise reading says why.
+    if size <= STEP || check_memory("the file", 3.0 * size as f64).is_err() {
+        return read_all(file);
+    }
+    let (mut bytes, mut lines) = (vec![0; size], LineLimit::default());
+    for start in (0..size).step_by(MAX_LINE_BYTES) {
+        let end = size.min(start + MAX_LINE_BYTES);
+        bytes[start..end].par_chunks_mut(STEP).enumerate().try_for_each(|(step, block)| {
+            let mut file = File::open(path)?;
+            file.seek(SeekFrom::Start((start + step * STEP) as u64))?;
+            file.read_exact(block)
+        })?;
+        (start..end)
+            .step_by(STEP)
+            .try_for_each(|at| lines.check(&bytes[..end.min(at + STEP)], at))?;
+    }
+    Ok(bytes)
+}
+
 /// Reads in steps, so that an endless line or a compression bomb is stopped on the way.
 fn read_all(mut reader: impl Read) -> io::Result<Vec<u8>> {
-    const STEP: usize = 1 << 20;
-    let (mut bytes, mut line_start) = (Vec::new(), 0);
+    let (mut bytes, mut lines) = (Vec::new(), LineLimit::default());
     loop {
         let start = bytes.len();
         if start > 0 && bytes.capacity() - start < STEP {
@@ -124,16 +152,30 @@ fn read_all(mut reader: impl Read) -> io::Result<Vec<u8>> {
             bytes.try_reserve_exact(start / 4 + STEP)?;
         }
         let read = reader.by_ref().take(STEP as u64).read_to_end(&mut bytes)?;
-        if let Some(end) = memchr::memrchr2(b'\n', b'\r', &bytes[start..]) {
-            line_start = start + end + 1;
-        }
-        let binary = [NPY, GZIP, ZIP].iter().any(|magic| bytes.starts_with(magic));
-        if bytes.len() - line_start > MAX_LINE_BYTES && !binary {
-            let limit = MAX_LINE_BYTES >> 20;
-            return Err(io::Error::other(format!("a line is longer than the limit of {limit} MB")));
-        }
+        lines.check(&bytes, start)?;
         if read < STEP {
             return Ok(bytes);
         }
+    }
+}
+
+/// Watches the length of the last line, as a file grows.
+#[derive(Default)]
+struct LineLimit {
+    line_start: usize,
+}
+
+impl LineLimit {
+    /// The bytes from `new` on were not seen before.
+    fn check(&mut self, bytes: &[u8], new: usize) -> io::Result<()> {
+        if let Some(end) = memchr::memrchr2(b'\n', b'\r', &bytes[new..]) {
+            self.line_start = new + end + 1;
+        }
+        let binary = [NPY, GZIP, ZIP].iter().any(|magic| bytes.starts_with(magic));
+        if bytes.len() - self.line_start > MAX_LINE_BYTES && !binary {
+            let limit = MAX_LINE_BYTES >> 20;
+            return Err(io::Error::other(format!("a line is longer than the limit of {limit} MB")));
+        }
+        Ok(())
     }
 }

@@ -23,7 +23,7 @@ pub(super) fn read(text: &str, options: &GraphOptions) -> Parsed<Edges> {
     if options.format == Format::Auto && options.source.is_none() {
         refuse_other_layouts(&sheet)?;
     }
-    let mut edges = read_rows(&sheet, &columns, |keys, row| {
+    let mut edges = read_rows(&sheet, &columns, Ids::AsWritten, |keys, row| {
         sheet.check_width(row, RAGGED)?;
         if row.fields == 1 {
             return Err(row.fault(format!("an edge needs a source and a target; {RAGGED}")));
@@ -53,21 +53,38 @@ pub(super) fn read(text: &str, options: &GraphOptions) -> Parsed<Edges> {
     Ok(edges)
 }
 
+/// How the cells of a row become ids.
+#[derive(PartialEq)]
+pub(super) enum Ids {
+    AsWritten,
+    /// The format checks or changes them.
+    Mapped,
+}
+
 /// Reads the rows of a sheet in parallel. `ends` gives the keys of a row's source and target.
 pub(super) fn read_rows(
     sheet: &Sheet,
     columns: &Columns,
+    ids: Ids,
     ends: impl Fn(&mut Keys, &Row) -> Parsed<[u32; 2]> + Sync,
 ) -> Parsed<Edges> {
     let mut pieces = sheet.rows.pieces();
     let sizes: Vec<usize> = pieces.par_iter().map(|rows| rows.at_most()).collect();
     let values = 1 + usize::from(columns.weight.is_some()) + usize::from(columns.time.is_some());
     check_memory("the edges", (24 * values) as f64 * sizes.iter().sum::<usize>() as f64)?;
+    let only_ends =
+        ids == Ids::AsWritten && values == 1 && sheet.columns() == 2 && columns.source == 0;
     let read = pieces.par_iter_mut().zip(sizes).map(|(piece, size)| {
         let (mut keys, mut row, mut rows) =
             (Keys::new(sheet.text.len()), Row::default(), piece.clone());
         let mut edges = EdgeRows { ends: Vec::with_capacity(size), ..EdgeRows::default() };
-        while rows.read(&mut row)? {
+        loop {
+            while only_ends && let Some([source, target]) = rows.read_number_pair() {
+                edges.ends.push([keys.number_key(source)?, keys.number_key(target)?]);
+            }
+            if !rows.read(&mut row)? {
+                break;
+            }
             if !sheet.repeats_header(&row) {
                 columns.push(ends(&mut keys, &row)?, &row, &mut edges)?;
             }

@@ -2,6 +2,7 @@
 
 use nodelens_graph_core::limits::{LimitError, check_memory, check_nodes};
 use nodelens_graph_core::{Direction, EdgeList, Graph, NodeIds};
+use rayon::iter::ParallelExtend;
 
 use super::{LoadedGraph, summary};
 use crate::error::{Fault, Parsed};
@@ -36,9 +37,9 @@ impl EdgeRows {
             self.weights.resize(self.ends.len(), 1.0);
             other.weights.resize(other.ends.len(), 1.0);
         }
-        self.ends.append(&mut other.ends);
-        self.weights.append(&mut other.weights);
-        self.times.append(&mut other.times);
+        self.ends.par_extend(other.ends);
+        self.weights.par_extend(other.weights);
+        self.times.par_extend(other.times);
     }
 }
 

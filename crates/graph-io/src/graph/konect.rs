@@ -3,7 +3,7 @@
 use nodelens_graph_core::Direction;
 
 use super::columns::{Columns, Slot};
-use super::edge_list::{odd_ids, read_rows, unused_columns};
+use super::edge_list::{Ids, odd_ids, read_rows, unused_columns};
 use super::edges::{Declared, Edges, SIDED, sided_id};
 use crate::error::{Fault, Parsed};
 use crate::text::Sheet;
@@ -33,7 +33,8 @@ pub(super) fn read(text: &str, options: &GraphOptions) -> Parsed<Edges> {
     let mut columns =
         Columns::fixed(options, (kind != "unweighted").then_some(Slot::OptionalCell(2)))?;
     columns.decimal = sheet.decimal([2]);
-    let mut edges = read_rows(&sheet, &columns, |keys, row| {
+    let ids = if structure == "bip" { Ids::Mapped } else { Ids::AsWritten };
+    let mut edges = read_rows(&sheet, &columns, ids, |keys, row| {
         let [source, target] = columns.ends(row)?;
         if structure == "bip" {
             return Ok([keys.key(&sided_id(0, source))?, keys.key(&sided_id(1, target))?]);

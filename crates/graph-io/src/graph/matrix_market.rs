@@ -3,7 +3,7 @@
 use nodelens_graph_core::{Direction, NodeIds};
 
 use super::columns::{Columns, Slot};
-use super::edge_list::{read_rows, unused_columns};
+use super::edge_list::{Ids, read_rows, unused_columns};
 use super::edges::{Declared, Edges, SIDED, check_room_for_nodes, sided_id};
 use crate::error::{Fault, Parsed};
 use crate::text::{Row, Sheet};
@@ -50,7 +50,7 @@ pub(super) fn read(text: &str, options: &GraphOptions) -> Parsed<Edges> {
 
     let has_values = !says("pattern") && sheet.width() > 2;
     let columns = Columns::fixed(options, has_values.then_some(Slot::Cell(2)))?;
-    let mut edges = read_rows(&sheet, &columns, |_, row| {
+    let mut edges = read_rows(&sheet, &columns, Ids::Mapped, |_, row| {
         sheet.check_width(row, "the file may be damaged")?;
         let index = |cell: &str, size: usize| match cell.parse::<u32>() {
             Ok(index @ 1..) if index as usize <= size => Ok(index - 1),

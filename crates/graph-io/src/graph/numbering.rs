@@ -28,9 +28,22 @@ impl Keys {
 
     #[inline(always)]
     pub fn key(&mut self, id: &str) -> Parsed<u32> {
-        let Some(number) = whole_number(id).filter(|&number| number < self.bound) else {
-            return Ok(TEXT + intern(&mut self.texts, id)?);
-        };
+        match whole_number(id).filter(|&number| number < self.bound) {
+            Some(number) => self.number_key(number),
+            None => self.text_key(id),
+        }
+    }
+
+    fn text_key(&mut self, id: &str) -> Parsed<u32> {
+        Ok(TEXT + intern(&mut self.texts, id)?)
+    }
+
+    /// The key of the id that spells `number`.
+    #[inline(always)]
+    pub fn number_key(&mut self, number: u32) -> Parsed<u32> {
+        if number >= self.bound {
+            return self.text_key(&number.to_string());
+        }
         let word = number as usize / 64;
         if word >= self.numbers.len() {
             self.numbers.resize(word + 1, 0);

@@ -128,6 +128,9 @@ fn read_text(text: &str, nodes: Option<&NodeIds>, options: &TableOptions) -> Par
             }
         }
     }
+    if rows == 0 {
+        return Err(Fault::new(format!("no {CONTENT} were found")));
+    }
     if let Some([declared, _]) = size.filter(|size| size[0] != rows) {
         return Err(Fault::new(format!(
             "{declared} rows are declared, but {rows} were found; the file may be cut short"

@@ -8,6 +8,24 @@ pub(crate) fn plain(cell: &str) -> Option<f64> {
     fast_float2::parse(cell).ok()
 }
 
+/// The number that the bytes start with, and its length, unless it has a leading zero. All eight
+/// bytes are handled at once, as one word.
+#[inline(always)]
+pub(crate) fn leading_digits(bytes: [u8; 8]) -> Option<(u32, usize)> {
+    const EACH: u64 = 0x0101_0101_0101_0101;
+    let values = u64::from_le_bytes(bytes) ^ (0x30 * EACH);
+    let above_nine = (values.wrapping_add(0x76 * EACH) | values) & (0x80 * EACH);
+    let length = above_nine.trailing_zeros() as usize / 8;
+    if length == 0 || (length > 1 && bytes[0] == b'0') {
+        return None;
+    }
+    // Neighbouring digits join into pairs, then fours, then all eight.
+    let ones = values << (64 - 8 * length);
+    let twos = (10 * (ones & 0x00ff_00ff_00ff_00ff)) + (ones >> 8 & 0x00ff_00ff_00ff_00ff);
+    let fours = (100 * twos + (twos >> 16)) & 0x0000_ffff_0000_ffff;
+    Some((10_000 * fours as u32 + (fours >> 32) as u32, length))
+}
+
 /// A number with a decimal comma or a typographic minus.
 fn respelled(cell: &str) -> Option<f64> {
     plain(&cell.replace(',', ".").replace('\u{2212}', "-"))
@@ -80,4 +98,15 @@ pub(crate) fn write(out: &mut Vec<u8>, number: f64) {
     let mut buffer = zmij::Buffer::new();
     let text = buffer.format(number);
     out.extend_from_slice(text.strip_suffix(".0").unwrap_or(text).as_bytes());
+}
+
+#[cfg(test)]
+proptest::proptest! {
+    #[test]
+    fn leading_digits_agree_with_the_standard_parser(text in "[0-9]{0,8}[ -:é]{8}") {
+        let bytes = *text.as_bytes().first_chunk().unwrap();
+        let digits = &text[..bytes.iter().take_while(|byte| byte.is_ascii_digit()).count()];
+        let number = digits.parse::<u32>().ok().filter(|number| number.to_string() == digits);
+        proptest::prop_assert_eq!(leading_digits(bytes), number.map(|number| (number, digits.len())));
+    }
 }

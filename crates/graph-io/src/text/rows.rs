@@ -5,7 +5,9 @@
 
 use std::borrow::Cow;
 
-use super::cells;
+use rayon::prelude::*;
+
+use super::{cells, numbers};
 use crate::error::{Fault, Parsed};
 use crate::limits::MAX_FIELDS;
 
@@ -84,11 +86,15 @@ impl<'a> Rows<'a> {
         self.at
     }
 
-    /// An upper bound on the number of rows left.
+    /// The number of lines left, which bounds the rows unless `\n` and a lone `\r` are mixed.
     pub fn at_most(&self) -> usize {
         let rest = &self.text.as_bytes()[self.at..];
-        let [feeds, returns] = [b'\n', b'\r'].map(|end| memchr::memchr_iter(end, rest).count());
-        1 + feeds.max(returns)
+        let count = |block: &[u8]| {
+            let [feeds, returns] =
+                [b'\n', b'\r'].map(|end| memchr::memchr_iter(end, block).count());
+            feeds.max(returns)
+        };
+        1 + rest.chunks(1 << 16).map(count).sum::<usize>()
     }
 
     /// Cuts the rows into a piece per thread. A quote may hide a line end, so it keeps them whole.
@@ -96,7 +102,7 @@ impl<'a> Rows<'a> {
         const SMALLEST: usize = 1 << 18;
         let bytes = self.text.as_bytes();
         let size = SMALLEST.max((bytes.len() - self.at).div_ceil(rayon::current_num_threads()));
-        if memchr::memchr(b'"', &bytes[self.at..]).is_some() {
+        if bytes[self.at..].par_chunks(1 << 20).any(|block| memchr::memchr(b'"', block).is_some()) {
             return vec![self.clone()];
         }
         let (mut pieces, mut start) = (Vec::new(), self.at);
@@ -106,6 +112,22 @@ impl<'a> Rows<'a> {
             start = end;
         }
         pieces
+    }
+
+    /// Takes the next row if it is just two short whole numbers, as nearly all rows of large edge
+    /// lists are. This is several times faster than [`read`](Self::read).
+    #[inline(always)]
+    pub fn read_number_pair(&mut self) -> Option<[u32; 2]> {
+        let window: &[u8; 24] = self.text.as_bytes()[self.at..].first_chunk()?;
+        let (first, gap) = numbers::leading_digits(*window.first_chunk()?)?;
+        let (second, length) = numbers::leading_digits(*window[gap + 1..].first_chunk()?)?;
+        let mut end = gap + 1 + length;
+        end += usize::from(window[end] == b'\r' && window[end + 1] == b'\n');
+        if window[gap] != self.dialect.separator || window[end] != b'\n' {
+            return None;
+        }
+        self.at += end + 1;
+        Some([first, second])
     }
 
     /// Fills `row` with the next row, and tells whether there was one.

@@ -198,7 +198,7 @@ impl<'a> Sheet<'a> {
         let is_same = |header: &Row| {
             header.cells == row.cells && self.is_quoted(header) == self.is_quoted(row)
         };
-        self.header.as_ref().is_some_and(is_same)
+        self.header.as_ref().is_some_and(is_same) && !row.iter().all(is_number)
     }
 
     fn is_quoted(&self, row: &Row) -> bool {

@@ -1,10 +1,10 @@
 //! Each kind of graph file, and each kind of fault in one.
 
-use nodelens_graph_core::NodeIds;
-use nodelens_graph_io::{limits, read_pairs};
+use nodelens_graph_core::{GraphBuilder, NodeIds};
+use nodelens_graph_io::{limits, read_graph, read_pairs};
 use nodelens_numerics::parallel::with_threads;
 
-use crate::{assert_refused, assert_says, graph, spell};
+use crate::{assert_refused, assert_says, graph, options, spell};
 
 #[track_caller]
 fn assert_read(cases: &[(&str, &str, &str)]) {
@@ -54,6 +54,7 @@ fn headers_are_told_from_edges() {
         ("u v\nv w\n", "", "u-v v-w"),
         ("root 1\n1 2\nroot 3\n", "", "1-2 1-root 3-root"),
         ("a,b,NA\nc,d,1\n", "", "a-b c-d"),
+        ("3 2\n1 2\n3 2\n", "header=yes", "1-2 2-3"),
         ("ann,bo\ncy,di\n", "header=yes", "cy-di"),
         ("source,target\ncy,di\n", "header=no", "cy-di source-target"),
         ("x,y,z\na,b,c\n", "source=z target=X directed", "c>a"),
@@ -218,6 +219,23 @@ fn threads_change_neither_the_graph_nor_the_first_fault() {
     let single = read(1).unwrap();
     assert_eq!(single.node_count(), 5000);
     assert!(single == read(2).unwrap() && single == read(7).unwrap());
+}
+
+#[test]
+fn a_large_file_of_numbers_equals_its_edges_added_one_by_one() {
+    let id = |row: usize| match row % 1000 {
+        0 => format!("0{row}"),
+        _ => (row * row % 10_usize.pow(1 + row as u32 % 10)).to_string(),
+    };
+    let (mut text, mut builder) = (String::new(), GraphBuilder::default());
+    for row in 1..120_000 {
+        let (source, target) = (id(row), id(3 * row + 1));
+        text += &format!("{source},{target}{}", ["\n", "\r\n", "\n", " \n", "\r"][row % 5]);
+        builder.add_edge(&source, &target);
+    }
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, text).unwrap();
+    assert!(read_graph(&file, &options("")).unwrap().graph == builder.build().unwrap().graph);
 }
 
 #[test]

@@ -52,6 +52,15 @@ fn gensim_ids_may_hold_spaces_and_commas() {
     assert_eq!(table.values(), array![[1.0, 2.0], [3.0, 4.0]]);
 }
 
+/// Found by fuzzing.
+#[test]
+fn a_header_and_its_repeat_are_no_table() {
+    assert_refused(
+        parse_table(&b"x 1\nx 1\n"[..], "input", None, &options("header=yes")),
+        "no rows",
+    );
+}
+
 #[test]
 fn only_the_overlap_is_kept_on_request() {
     let loaded = table("id,flag\n3,TRUE\n9,true\n1,false\n", "allow_missing").unwrap();
