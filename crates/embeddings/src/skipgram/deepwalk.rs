@@ -92,7 +92,7 @@ impl Embedder for Node2Vec {
         graph: &Graph,
         context: &mut Context,
     ) -> Result<Trained, Error> {
-        self.fit(graph, Session::resumed(learned, graph, context)?)
+        self.fit(graph, Session::resumed(learned, self.about().family, graph, context)?)
     }
 }
 

@@ -103,7 +103,9 @@ impl Embedder for Line {
         let per_sample = runs.map(|(run, columns)| {
             seconds_per_pair(graph.node_count(), columns.len(), run.negatives)
         });
-        per_sample.sum::<f64>() * self.samples(graph) as f64
+        // Drawing an edge misses the cache in a large graph.
+        let drawing = 4e-8 * (graph.edge_count() as f64 / 3e6).min(1.0);
+        per_sample.map(|training| training + drawing).sum::<f64>() * self.samples(graph) as f64
     }
 
     fn train(&self, graph: &Graph, context: &mut Context) -> Result<Trained, Error> {
@@ -116,7 +118,7 @@ impl Embedder for Line {
         graph: &Graph,
         context: &mut Context,
     ) -> Result<Trained, Error> {
-        self.fit(graph, Session::resumed(learned, graph, context)?, context)
+        self.fit(graph, Session::resumed(learned, self.about().family, graph, context)?, context)
     }
 }
 

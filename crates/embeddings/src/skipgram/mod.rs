@@ -5,6 +5,8 @@ mod line;
 mod role2vec;
 mod session;
 mod struc2vec;
+#[cfg(test)]
+mod tests;
 mod tokens;
 mod trainer;
 mod windows;

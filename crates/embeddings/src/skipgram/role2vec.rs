@@ -40,6 +40,10 @@ settings! {
 }
 
 impl Role2Vec {
+    fn walks(&self, tokens: usize, nodes: usize) -> usize {
+        self.walks.unwrap_or((200 * tokens / nodes.max(1)).clamp(2, 10))
+    }
+
     fn fit(
         &self,
         graph: &Graph,
@@ -55,7 +59,7 @@ impl Role2Vec {
                 Tokens::labelled(nodes, weisfeiler_lehman(graph, &session.request.monitor)?)
             }
         };
-        let walks = self.walks.unwrap_or((200 * tokens.inputs.count / nodes).clamp(2, 10));
+        let walks = self.walks(tokens.inputs.count, nodes);
         let walker = GraphWalker::new(graph, 1.0, 1.0);
         let corpus =
             Windows::new(&walker, &tokens, walks, self.length, &self.training, session.request)?;
@@ -138,11 +142,11 @@ impl Embedder for Role2Vec {
         let nodes = graph.node_count();
         let (counting, tokens) = match self.labels {
             RoleLabels::Graphlets => {
-                (counting_work(graph).min(counting_budget(graph)), nodes.min(1000))
+                (counting_work(graph).min(counting_budget(graph)), nodes.min(16 * nodes.isqrt()))
             }
             RoleLabels::WeisfeilerLehman => (0.0, nodes),
         };
-        let walks = self.walks.unwrap_or((200 * tokens / nodes.max(1)).clamp(2, 10));
+        let walks = self.walks(tokens, nodes);
         3e-9 * counting + self.training.cost(tokens, nodes * walks * self.length, dimension)
     }
 
@@ -156,6 +160,6 @@ impl Embedder for Role2Vec {
         graph: &Graph,
         context: &mut Context,
     ) -> Result<Trained, Error> {
-        self.fit(graph, Session::resumed(learned, graph, context)?, context)
+        self.fit(graph, Session::resumed(learned, self.about().family, graph, context)?, context)
     }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Tokens;
 use super::trainer::{Corpus, LARGEST_VALUE, Objective, Trainer, Vectors};
-use crate::{Context, Error, Learned, Request, Trained, vectors};
+use crate::{Context, Error, Family, Learned, Request, Trained, vectors};
 
 const MOST_DIMENSIONS: usize = 1 << 14;
 /// The most values in an embedding.
@@ -34,6 +34,8 @@ struct Earlier<'a> {
     model: &'a SkipGramModel,
     /// Each node that the model knows, with its row there.
     known: Vec<(usize, usize)>,
+    /// The graph, if neighbours have similar vectors.
+    proximity: Option<&'a Graph>,
 }
 
 /// One embedding in the making.
@@ -61,6 +63,7 @@ impl<'a> Session<'a> {
     /// Starts from a model, whose vectors stay as they are.
     pub(super) fn resumed<'r: 'a>(
         learned: &'a Learned,
+        family: Family,
         graph: &'a Graph,
         context: &mut Context<'r>,
     ) -> Result<Self, Error> {
@@ -78,13 +81,14 @@ impl<'a> Session<'a> {
                  among known ones"
             )));
         }
+        let proximity = (family == Family::Proximity).then_some(graph);
         let (old, new) = (known.len(), ids.len() - known.len());
         context.notice(format!("nodes that keep their vectors: {old}; nodes folded in: {new}"));
         Ok(Self {
             request,
             dimension,
             ids,
-            earlier: Some(Earlier { model, known }),
+            earlier: Some(Earlier { model, known, proximity }),
             spaces: Vec::new(),
         })
     }
@@ -136,7 +140,11 @@ impl<'a> Session<'a> {
             vectors = rayon::scope(|_| trainer.train(corpus, vectors))?;
         }
 
-        let inputs = by_node(&vectors.inputs, &tokens.inputs.of_node, old_inputs.as_ref(), known);
+        let mut inputs =
+            by_node(&vectors.inputs, &tokens.inputs.of_node, old_inputs.as_ref(), known);
+        if let Some(Earlier { proximity: Some(graph), .. }) = self.earlier {
+            lean_on_neighbors(&mut inputs, graph, &frozen_inputs);
+        }
         let flat = |matrix: &Array2<f32>| matrix.iter().copied().collect();
         self.spaces.push(self.request.keep_model.then(|| {
             Space {
@@ -216,4 +224,18 @@ fn by_node(
         known.iter().for_each(|&(node, row)| vectors.row_mut(node).assign(&old.row(row)));
     }
     vectors
+}
+
+/// Moves each new node half way to the mean of its known neighbours. Training against frozen
+/// vectors alone overfits, and puts it where no known node lies.
+fn lean_on_neighbors(vectors: &mut Array2<f32>, graph: &Graph, known: &[bool]) {
+    for node in graph.nodes().filter(|&node| !known[node as usize]) {
+        let around = graph.neighbors(node).iter().chain(graph.incoming().neighbors(node));
+        let is_placed =
+            |&other: &usize| known[other] && vectors.row(other).iter().any(|&x| x != 0.0);
+        let placed = Vec::from_iter(around.map(|&other| other as usize).filter(is_placed));
+        if let Some(mean) = vectors.select(Axis(0), &placed).mean_axis(Axis(0)) {
+            vectors.row_mut(node as usize).zip_mut_with(&mean, |x, mean| *x = 0.5 * (*x + mean));
+        }
+    }
 }

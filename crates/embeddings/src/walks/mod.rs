@@ -2,6 +2,8 @@
 
 mod biased;
 mod steps;
+#[cfg(test)]
+mod tests;
 
 use std::ops::Range;
 

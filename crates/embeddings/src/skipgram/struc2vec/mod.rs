@@ -113,6 +113,6 @@ impl Embedder for Struc2Vec {
         graph: &Graph,
         context: &mut Context,
     ) -> Result<Trained, Error> {
-        self.fit(graph, Session::resumed(learned, graph, context)?, context)
+        self.fit(graph, Session::resumed(learned, self.about().family, graph, context)?, context)
     }
 }

@@ -6,7 +6,7 @@ use nodelens_numerics::random::Stream;
 use nodelens_numerics::simd::{self, Arch, Simd, WithSimd};
 use rand::RngCore;
 
-use super::table::Line;
+use super::table::CacheLine;
 use crate::alias::{self, Column};
 
 /// The pairs in a tile.
@@ -17,10 +17,16 @@ const NEGATIVES_AT_ONCE: usize = 5;
 /// The rows of an input and of its context, within their parts.
 pub(super) type Pair = [u16; 2];
 
+/// The highest rate that is safe where one input and one context have these shares of the draws.
+/// A row that fills much of a tile takes all those steps at once, and would overshoot.
+pub(super) fn stable_rate(input_share: f64, context_share: f64) -> f64 {
+    1.0 / (1.0 + TILE as f64 * (input_share + (1 + NEGATIVES_AT_ONCE) as f64 * context_share))
+}
+
 /// One part of the inputs, one part of the contexts, and what is needed to train them.
 pub(super) struct Block<'a> {
-    pub inputs: &'a mut [Line],
-    pub contexts: &'a mut [Line],
+    pub inputs: &'a mut [CacheLine],
+    pub contexts: &'a mut [CacheLine],
     /// The lines in a row.
     pub width: usize,
     /// Draws a row of the contexts as a negative.
@@ -95,7 +101,7 @@ impl<const T: usize> WithSimd for Pass<'_, '_, T> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(mut self, simd: S) {
-        let width = self.block.width * size_of::<Line>() / size_of::<S::f32s>();
+        let width = self.block.width * size_of::<CacheLine>() / size_of::<S::f32s>();
         let count = self.pairs.len().div_ceil(TILE);
         let mut products = [[simd.splat_f32s(0.0); TILE]; T];
         let mut spare = products;
@@ -294,4 +300,85 @@ fn sigmoid(score: f32) -> f32 {
         exponential *= exponential;
     }
     1.0 / (1.0 + exponential)
+}
+
+#[cfg(test)]
+mod tests {
+    use bytemuck::Zeroable;
+    use nodelens_numerics::random;
+
+    use super::*;
+
+    /// Rows 0 to 12 are the contexts of the pairs, and row 12 is also every negative.
+    const PAIRS: usize = 13;
+    const RATE: f64 = 0.05;
+
+    fn values(lines: &[CacheLine]) -> Vec<f64> {
+        bytemuck::cast_slice::<_, f32>(lines).iter().map(|&value| value.into()).collect()
+    }
+
+    /// Holds one tile, as `train` runs it, against the gradient of the loss.
+    fn assert_gradient(negatives: usize, frozen: &[bool], train: impl Fn(&mut Block, &[Pair])) {
+        for width in [1, 2, 3] {
+            let mut rng = random::stream(0, &[]);
+            let mut lines = vec![CacheLine::zeroed(); 2 * PAIRS * width];
+            bytemuck::cast_slice_mut(&mut lines).fill_with(|| random::unit(&mut rng) as f32 - 0.5);
+            let (inputs, contexts) = lines.split_at_mut(PAIRS * width);
+            let (u, v, d) = (values(inputs), values(contexts), width * CacheLine::VALUES);
+            let pairs: Vec<Pair> = (0..PAIRS).map(|i| [i as u16, (5 * i % PAIRS) as u16]).collect();
+
+            let (mut new_u, mut new_v) = (u.clone(), v.clone());
+            for [input, context] in pairs.iter().map(|pair| pair.map(usize::from)) {
+                let repeats = if context == PAIRS - 1 { 0.0 } else { negatives as f64 };
+                for (target, label, times) in [(context, 1.0, 1.0), (PAIRS - 1, 0.0, repeats)] {
+                    let score: f64 = (0..d).map(|i| u[input * d + i] * v[target * d + i]).sum();
+                    let step = times * RATE * (label - 1.0 / (1.0 + (-score).exp()));
+                    let learns = f64::from(frozen.get(target) != Some(&true));
+                    for i in 0..d {
+                        new_u[input * d + i] += step * v[target * d + i];
+                        new_v[target * d + i] += learns * step * u[input * d + i];
+                    }
+                }
+            }
+
+            let noise =
+                &alias::table(&Vec::from_iter((0..PAIRS).map(|i| f64::from(i == PAIRS - 1))));
+            let rate = RATE as f32;
+            train(
+                &mut Block { inputs, contexts, width, noise, frozen, negatives, rate, rng },
+                &pairs,
+            );
+            let mut compared = values(&lines).into_iter().zip([new_u, new_v].concat());
+            assert!(compared.all(|(a, b)| (a - b).abs() < 1e-4), "{negatives} of width {width}");
+        }
+    }
+
+    #[test]
+    fn a_tile_takes_a_gradient_step() {
+        for negatives in 1..=NEGATIVES_AT_ONCE {
+            assert_gradient(negatives, &[], |block, pairs| block.train(pairs));
+        }
+        let even: [bool; PAIRS] = std::array::from_fn(|row| row % 2 == 0);
+        assert_gradient(5, &even, |block, pairs| block.train(pairs));
+    }
+
+    #[test]
+    fn narrower_instruction_sets_take_the_same_step() {
+        fn check(simd: impl Simd) {
+            assert_gradient(5, &[], |block, pairs| {
+                simd.vectorize(Pass::<6> { block, pairs, first: true })
+            });
+        }
+        check(pulp::Scalar);
+        check(pulp::Scalar128b);
+        #[cfg(target_arch = "x86_64")]
+        pulp::x86::V3::try_new().into_iter().for_each(check);
+    }
+
+    #[test]
+    fn the_sigmoid_is_close_to_the_logistic_function() {
+        for score in (-400..400).map(|tenths| tenths as f32 / 10.0) {
+            assert!((sigmoid(score) - 1.0 / (1.0 + (-score).exp())).abs() < 1e-4, "{score}");
+        }
+    }
 }

@@ -15,8 +15,8 @@ use rayon::prelude::*;
 
 use crate::{Error, alias};
 pub(crate) use corpus::{Buckets, Census, Corpus};
-use kernel::{Block, Pair, TILE};
-use table::{Line, Table};
+use kernel::{Block, Pair, TILE, stable_rate};
+use table::{CacheLine, Table};
 
 /// No sound training gives a value as large as this.
 pub(crate) const LARGEST_VALUE: f32 = 1e6;
@@ -83,21 +83,24 @@ impl Layout {
     fn new(census: &Census, dimension: usize) -> Self {
         /// Two parts of this many lines fit in a core's second-level cache.
         const LINES_PER_PART: usize = 6144;
-        const LEAST_BATCHES: usize = 16;
+        /// Parts too large for that cache gain nothing from being many.
+        const MOST_PARTS: usize = 32;
+        /// A part must offer a choice of negatives.
+        const LEAST_ROWS: usize = 64;
+        /// Enough that a vector is used several times while its part is in the cache.
+        const PAIRS_PER_TOKEN: f64 = 160.0;
         const MOST_PAIRS_PER_BATCH: f64 = 48e6;
+        const LEAST_BATCHES: usize = 16;
 
-        let tokens = census.inputs.len().max(census.contexts.len());
-        let for_threads = (census.inputs.len().min(census.contexts.len()) / 64).clamp(1, 16);
-        let for_cache = (tokens * dimension.div_ceil(Line::VALUES)).div_ceil(LINES_PER_PART);
-        let for_indices = tokens.div_ceil(1 << u16::BITS);
-        let parts = for_cache
-            .min(32)
-            .min(census.contexts.len() / 64)
-            .max(for_threads)
-            .max(for_indices)
-            .next_power_of_two();
+        let (inputs, contexts) = (census.inputs.len(), census.contexts.len());
+        let tokens = inputs.max(contexts);
+        let for_cache = (tokens * dimension.div_ceil(CacheLine::VALUES)).div_ceil(LINES_PER_PART);
+        let wanted =
+            for_cache.clamp(MOST_PARTS / 2, MOST_PARTS).min(inputs.min(contexts) / LEAST_ROWS);
+        // A row's number must fit in 16 bits.
+        let parts = wanted.max(tokens.div_ceil(1 << u16::BITS)).next_power_of_two();
 
-        let pairs = (160.0 * tokens as f64).min(MOST_PAIRS_PER_BATCH);
+        let pairs = (PAIRS_PER_TOKEN * tokens as f64).min(MOST_PAIRS_PER_BATCH);
         let units = (pairs / census.pairs_per_unit) as usize;
         let units_per_batch = units.min(census.units / LEAST_BATCHES).max(1);
         let pairs_per_bucket =
@@ -111,6 +114,8 @@ impl Layout {
 struct Noise {
     table: Vec<alias::Column>,
     frozen: Vec<bool>,
+    /// The share of the draws that the most frequent row gets.
+    top_share: f64,
 }
 
 impl Trainer<'_> {
@@ -122,6 +127,8 @@ impl Trainer<'_> {
         let mut dealer = random::stream(self.seed, &[Purpose::Deal as u64]);
         let mut inputs = Table::new(start.inputs, &census.inputs, parts, &mut dealer);
         let mut contexts = Table::new(start.contexts, &census.contexts, parts, &mut dealer);
+        let input_shares =
+            Vec::from_iter((0..parts).map(|part| inputs.top_share(part, &census.inputs)));
         let mut spare = contexts.blank_lines();
         let weights: Vec<f64> = census.contexts.iter().map(|count| count.powf(0.75)).collect();
         let mut lists = vec![vec![Vec::new(); parts * parts]; pieces];
@@ -149,7 +156,7 @@ impl Trainer<'_> {
 
             for round in 0..parts {
                 let done = first as f64 + units as f64 * round as f64 / parts as f64;
-                let rate = (full_rate * (1.0 - done / census.units as f64).max(1e-4)) as f32;
+                let decay = (1.0 - done / census.units as f64).max(1e-4);
                 let width = inputs.width;
                 let mut turned: Vec<_> = contexts.parts_mut().enumerate().collect();
                 turned.rotate_left(round);
@@ -158,7 +165,9 @@ impl Trainer<'_> {
                     |(i, (inputs, (j, contexts)))| {
                         let bucket = i * parts + j;
                         let path = [Purpose::Negatives as u64, first as u64, bucket as u64];
-                        let Noise { table: noise, frozen } = &noise[j];
+                        let Noise { table: noise, frozen, top_share } = &noise[j];
+                        let rate = (decay * full_rate.min(stable_rate(input_shares[i], *top_share)))
+                            as f32;
                         let rng = random::stream(self.seed, &path);
                         let block =
                             Block { inputs, contexts, width, noise, frozen, negatives, rate, rng };
@@ -184,12 +193,16 @@ impl Trainer<'_> {
     fn noise(&self, contexts: &Table, weights: &[f64], parts: usize) -> Vec<Noise> {
         let of_part = |part| {
             let tokens = (0..contexts.rows()).map(|row| contexts.token(part, row));
-            let weights = tokens.clone().map(|token| token.map_or(0.0, |token| weights[token]));
+            let by_row = tokens.clone().map(|token| token.map_or(0.0, |token| weights[token]));
             let mut frozen = Vec::new();
             if !self.frozen_contexts.is_empty() {
                 frozen.extend(tokens.map(|token| token.is_none_or(|t| self.frozen_contexts[t])));
             }
-            Noise { table: alias::table(&Vec::from_iter(weights)), frozen }
+            Noise {
+                table: alias::table(&Vec::from_iter(by_row)),
+                frozen,
+                top_share: contexts.top_share(part, weights),
+            }
         };
         (0..parts).into_par_iter().map(of_part).collect()
     }
@@ -217,7 +230,7 @@ fn tie(inputs: &mut Table, contexts: &mut Table) {
 
 /// A rough cost on one core, which rises as the vectors outgrow the caches.
 pub(crate) fn seconds_per_pair(tokens: usize, dimension: usize, negatives: usize) -> f64 {
-    let lines = dimension.div_ceil(Line::VALUES) as f64;
+    let lines = dimension.div_ceil(CacheLine::VALUES) as f64;
     let misses = (tokens as f64 * lines / 1e6).min(1.0);
     (8.0 + (negatives + 1) as f64 * (1.2 + 0.45 * lines)) * (1.0 + 0.6 * misses) * 1e-9
 }

@@ -8,9 +8,9 @@ use rayon::prelude::*;
 /// A cache line of a vector. Rows are padded to whole lines with zeros, which training keeps.
 #[derive(Debug, Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub(super) struct Line([f32; Line::VALUES]);
+pub(super) struct CacheLine([f32; CacheLine::VALUES]);
 
-impl Line {
+impl CacheLine {
     pub(super) const VALUES: usize = 16;
 }
 
@@ -29,7 +29,7 @@ pub(super) struct Table {
     /// For each row, by how many parts its tokens are rotated.
     turns: Vec<usize>,
     pub places: Vec<Place>,
-    lines: Vec<Line>,
+    lines: Vec<CacheLine>,
     /// The lines in a row.
     pub width: usize,
     parts: usize,
@@ -45,7 +45,8 @@ impl Table {
     ) -> Self {
         let mut ranked: Vec<u32> = (0..counts.len() as u32).collect();
         ranked.sort_by(|&a, &b| counts[b as usize].total_cmp(&counts[a as usize]));
-        let (rows, width) = (counts.len().div_ceil(parts), vectors.ncols().div_ceil(Line::VALUES));
+        let (rows, width) =
+            (counts.len().div_ceil(parts), vectors.ncols().div_ceil(CacheLine::VALUES));
         let places = vec![Place::default(); counts.len()];
         let mut table =
             Self { ranked, turns: vec![0; rows], places, lines: Vec::new(), width, parts };
@@ -57,8 +58,8 @@ impl Table {
     }
 
     /// Room for this table's vectors.
-    pub(super) fn blank_lines(&self) -> Vec<Line> {
-        vec![Line::zeroed(); self.parts * self.rows() * self.width]
+    pub(super) fn blank_lines(&self) -> Vec<CacheLine> {
+        vec![CacheLine::zeroed(); self.parts * self.rows() * self.width]
     }
 
     /// The rows in a part.
@@ -72,18 +73,24 @@ impl Table {
         self.ranked.get(rank).map(|&token| token as usize)
     }
 
+    /// The largest share that one token has of the `weights` in a part.
+    pub(super) fn top_share(&self, part: usize, weights: &[f64]) -> f64 {
+        let weights = (0..self.rows()).filter_map(|row| Some(weights[self.token(part, row)?]));
+        weights.clone().fold(0.0, f64::max) / weights.sum::<f64>().max(f64::MIN_POSITIVE)
+    }
+
     /// The vector of `token`, with its padding.
     pub(super) fn vector(&self, token: usize) -> &[f32] {
         Self::find(&self.lines, self.places[token], self.rows(), self.width)
     }
 
-    fn find(lines: &[Line], place: Place, rows: usize, width: usize) -> &[f32] {
+    fn find(lines: &[CacheLine], place: Place, rows: usize, width: usize) -> &[f32] {
         let row = usize::from(place.part) * rows + usize::from(place.row);
         bytemuck::cast_slice(&lines[row * width..][..width])
     }
 
     /// The parts, in order.
-    pub(super) fn parts_mut(&mut self) -> impl Iterator<Item = &mut [Line]> {
+    pub(super) fn parts_mut(&mut self) -> impl Iterator<Item = &mut [CacheLine]> {
         let size = self.rows() * self.width;
         self.lines.chunks_mut(size)
     }
@@ -102,7 +109,7 @@ impl Table {
     }
 
     /// Deals the tokens anew, so that each gets other company. `spare` is from [`Self::blank_lines`].
-    pub(super) fn redeal(&mut self, spare: &mut Vec<Line>, rng: &mut Stream) {
+    pub(super) fn redeal(&mut self, spare: &mut Vec<CacheLine>, rng: &mut Stream) {
         let (places, rows, width) = (self.places.clone(), self.rows(), self.width);
         std::mem::swap(&mut self.lines, spare);
         self.turn(rng);
