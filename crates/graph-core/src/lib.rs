@@ -32,6 +32,7 @@ mod monitor;
 mod rings;
 mod table;
 mod wire;
+pub mod wording;
 
 pub use adjacency::Adjacency;
 pub use builder::{Built, EdgeList, GraphBuilder, Merges};

@@ -1,13 +1,6 @@
 //! Pieces of messages.
 
-/// A count with its noun: "1 row", "1,200 rows".
-pub(crate) fn count(number: usize, noun: &str) -> String {
-    let mut digits = number.to_string();
-    for at in (1..digits.len()).rev().skip(2).step_by(3) {
-        digits.insert(at, ',');
-    }
-    format!("{digits} {noun}{}", if number == 1 { "" } else { "s" })
-}
+pub(crate) use nodelens_graph_core::wording::count;
 
 /// Text from a file in quotes, cut short and safe for a terminal.
 pub(crate) fn quote(text: &str) -> String {
@@ -27,11 +20,4 @@ pub(crate) fn some_of(items: impl IntoIterator<Item = impl AsRef<str>>) -> Strin
     let mut shown: Vec<String> = items.by_ref().take(8).map(|item| show(item.as_ref())).collect();
     shown.extend(items.next().map(|_| "…".to_owned()));
     shown.join(", ")
-}
-
-#[cfg(test)]
-#[test]
-fn counts_are_grouped_in_thousands() {
-    let counts = [1, 999, 1000, 123_456, 1_234_567].map(|number| count(number, "row"));
-    assert_eq!(counts, ["1 row", "999 rows", "1,000 rows", "123,456 rows", "1,234,567 rows"]);
 }

@@ -1,5 +1,6 @@
 //! Numbers, lists and names as text that is safe to show.
 
+pub(crate) use nodelens_graph_core::wording::{count, grouped};
 use nodelens_numerics::stats::Estimate;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
@@ -45,19 +46,6 @@ pub(crate) fn seconds(seconds: f64) -> String {
         ..0.001 => "<0.001".into(),
         _ => number(seconds),
     }
-}
-
-/// A whole number with its thousands set apart.
-pub(crate) fn grouped(number: u64) -> String {
-    match number {
-        ..1000 => number.to_string(),
-        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
-    }
-}
-
-/// "1 seed", "1,200 nodes".
-pub(crate) fn count(number: usize, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(number as u64), if number == 1 { "" } else { "s" })
 }
 
 /// "a, b and c", or with more than `most` items "a, b and 7 more".
