@@ -156,10 +156,10 @@ impl ProbeParams {
 fn group_features(ranks: &Array2<f64>, names: &[String]) -> (Vec<Vec<usize>>, Vec<String>) {
     let columns: Vec<Vec<f64>> = ranks.columns().into_iter().map(|ranks| ranks.to_vec()).collect();
     let likeness = |a: usize, b: usize| stats::pearson(&columns[a], &columns[b]).map(f64::abs);
-    let (mut groups, mut notices) = (Vec::<Vec<usize>>::new(), Vec::new());
+    let (mut groups, mut constant) = (Vec::<Vec<usize>>::new(), Vec::new());
     for (at, name) in names.iter().enumerate() {
         if likeness(at, at).is_none() {
-            notices.push(format!("the role score leaves out {name}, which does not vary"));
+            constant.push(name.as_str());
         } else if let Some(group) =
             groups.iter_mut().find(|g| likeness(g[0], at) >= Some(DUPLICATE))
         {
@@ -167,6 +167,11 @@ fn group_features(ranks: &Array2<f64>, names: &[String]) -> (Vec<Vec<usize>>, Ve
         } else {
             groups.push(vec![at]);
         }
+    }
+    let mut notices = Vec::new();
+    if !constant.is_empty() {
+        notices
+            .push(format!("the role score leaves out what does not vary: {}", constant.join(", ")));
     }
     let listed =
         |group: &Vec<usize>| Vec::from_iter(group.iter().map(|&at| &names[at][..])).join(" = ");

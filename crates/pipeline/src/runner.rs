@@ -84,6 +84,10 @@ impl Runner<'_> {
                 }
                 let (winner, reserved_nodes) =
                     (winner.name(effort.usual_dimension), worker.subject().reserved.len());
+                notices.push(format!(
+                    "scores are tested on the {reserved_nodes} nodes that tuning never saw; their \
+                     intervals leave out the luck of which nodes those are"
+                ));
                 (outcomes, Some(Tuning { winner, reserved_nodes, rounds }))
             }
         };

@@ -203,15 +203,18 @@ impl PsiParams {
         let features: Vec<Sampled> =
             names.par_chunks(width).enumerate().map(sample).collect::<Result<_, _>>()?;
         let undefined = features.iter().filter(|feature| !feature.samples[0].vary());
-        let notices = undefined.map(|Sampled { name, samples, .. }| {
-            let reason = match samples[0].ends.len() {
-                0..3 => "there are fewer than 3 pairs of nodes",
-                _ => "all pairs of nodes differ in it by the same amount, or not at all",
+        let undefined = Vec::from_iter(undefined.map(|feature| feature.name.as_str())).join(", ");
+        let notices = (!undefined.is_empty()).then(|| {
+            let reason = match features.iter().all(|feature| feature.samples[0].ends.len() < 3) {
+                true => "there are fewer than 3 pairs of nodes",
+                false => "all pairs of nodes differ by the same amount, or not at all",
             };
-            format!("ψ is undefined for {name}, as {reason}; it shows as 1 and counts in no mean")
+            format!(
+                "ψ is undefined for {undefined}, as {reason}; it shows as 1 and counts in no mean"
+            )
         });
         let shuffle = || random::permutation(&mut random::stream(self.seed, &[0]), ids.len());
-        let (shuffle, notices) = (self.checks.then(shuffle), notices.collect());
+        let (shuffle, notices) = (self.checks.then(shuffle), Vec::from_iter(notices));
         Ok(PsiSamples { ids, scaler: self.scaler, features, shuffle, notices })
     }
 

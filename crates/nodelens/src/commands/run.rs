@@ -42,10 +42,7 @@ impl Run {
         let cache = self.cache.clone().unwrap_or_else(|| self.output.join("cache"));
         let runner = session.runner(Some(&cache))?;
         let results = run_plan(plan, Some(&self.plan), Some(&self.output), &runner, session)?;
-        let titled = |comparison: &Comparison| {
-            format!("{}\n\n{}", comparison.graph.name.escape_debug(), report::terminal(comparison))
-        };
-        let text = Vec::from_iter(results.comparisons.iter().map(titled)).join("\n\n");
+        let text = Vec::from_iter(results.comparisons.iter().map(report::terminal)).join("\n");
         let is_partial =
             results.comparisons.iter().any(|comparison| !comparison.failures.is_empty());
         Ok(Answer { is_partial, ..session.answer(results, text) })
