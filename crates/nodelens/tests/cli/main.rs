@@ -2,6 +2,7 @@
 
 mod commands;
 mod compare;
+mod formats;
 mod inputs;
 mod safety;
 
