@@ -99,6 +99,9 @@ fn run_one(
     let (started, folder) = (Instant::now(), output.join(experiment.name));
     let writeup = experiment.run(data, &session.runner(Some(&output.join("cache")))?)?;
     writeup.write(&folder)?;
+    for reason in &writeup.left_out {
+        eprintln!("{}: a graph is left out. {reason}", experiment.name);
+    }
     eprintln!(
         "{}: {:.1} s, in {}",
         experiment.name,

@@ -79,8 +79,8 @@ pub(super) fn psi_and_accuracy(lab: &mut Lab) -> Result<()> {
     let (dimension, seeds) = (lab.sized(8, 4), lab.seeds(3));
     lab.writeup.note(format!(
         "{dimension} dimensions, the mean of {} seeds, {WALKS}, and logistic regression. The \
-         classes of Cora and Twitch follow communities, and the others are roles. ψ is negated in \
-         the correlations, so that 1 always means a perfect prediction.",
+         classes of Cora and Twitch follow communities, Bitcoin's mark fraud, and the others are \
+         roles. ψ is negated in the correlations, so that 1 always means a perfect prediction.",
         seeds.end
     ));
     let mut contenders = Vec::from(offer::bases());
@@ -94,9 +94,11 @@ pub(super) fn psi_and_accuracy(lab: &mut Lab) -> Result<()> {
     datasets.extend(lab.datasets(&[
         ("brazil-airports", "Brazil"),
         ("europe-airports", "Europe"),
+        ("bitcoin-alpha", "Bitcoin Alpha"),
         ("cora", "Cora"),
         ("twitch-ptbr", "Twitch PTBR"),
     ])?);
+    datasets.retain(|dataset| dataset.labels.is_some());
     let evaluations = Evaluations { task: Some(TaskParams::default()), ..label_free(true) };
     let graphs = lab.run_each(&datasets, &plan(&contenders, dimension, evaluations), seeds)?;
 

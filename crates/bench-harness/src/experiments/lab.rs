@@ -72,18 +72,20 @@ impl<'a> Lab<'a> {
         };
         let (mut found, mut missing) = (Vec::new(), Vec::new());
         for &(name, title) in graphs {
-            match store.files(datasets::named(name)?, self.monitor()) {
-                Ok(mut files) => {
+            let loaded =
+                store.files(datasets::named(name)?, self.monitor()).and_then(|mut files| {
                     adjust(&mut files);
-                    found.push(Dataset { name: title.into(), ..files.load()? });
-                }
+                    Ok(files.load()?)
+                });
+            match loaded {
+                Ok(dataset) => found.push(Dataset { name: title.into(), ..dataset }),
                 Err(error) => missing.push(format!("{error:#}")),
             }
         }
         if found.is_empty() {
             bail!(missing.join("\n"));
         }
-        missing.iter().for_each(|reason| self.writeup.note(format!("Left out: {reason}")));
+        self.writeup.left_out.extend(missing);
         Ok(found)
     }
 

@@ -18,6 +18,8 @@ pub struct Writeup {
     name: &'static str,
     about: &'static str,
     notes: Vec<String>,
+    /// Why some graphs are not in its tables.
+    pub left_out: Vec<String>,
     parts: Vec<Part>,
     /// What the pipeline had to say.
     notices: Vec<String>,
@@ -33,7 +35,8 @@ struct Part {
 
 impl Writeup {
     pub(super) fn new(name: &'static str, about: &'static str) -> Self {
-        Self { name, about, notes: Vec::new(), parts: Vec::new(), notices: Vec::new() }
+        let [notes, left_out, notices] = Default::default();
+        Self { name, about, notes, left_out, parts: Vec::new(), notices }
     }
 
     pub(super) fn note(&mut self, note: impl Into<String>) {
@@ -77,6 +80,7 @@ impl Writeup {
             "experiment": self.name,
             "about": self.about,
             "notes": self.notes,
+            "left_out": self.left_out,
             "tables": Vec::from_iter(self.parts.iter().map(table)),
             "notices": self.notices,
         })
@@ -85,6 +89,7 @@ impl Writeup {
     /// A page that shows the figures that [`write`](Self::write) puts beside it.
     pub fn markdown(&self) -> String {
         let mut blocks = vec![format!("# {}", self.about)];
+        blocks.extend(self.left_out.iter().map(|reason| format!("Left out: {reason}")));
         blocks.extend(self.notes.iter().cloned().chain([LEGEND.into()]));
         for Part { name, caption, sheet, plot } in &self.parts {
             blocks.extend([format!("## {caption}"), sheet.table().to_markdown().trim_end().into()]);

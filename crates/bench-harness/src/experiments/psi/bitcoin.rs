@@ -58,7 +58,7 @@ pub(in crate::experiments) fn run(lab: &mut Lab) -> Result<()> {
     let (dimensions, main) = lab.sized((&[4, 16, 32, 64, 128][..], 64), (&[4, 8], 8));
     lab.writeup.note(format!(
         "The graphs are directed and unweighted. Walks: {WALKS}. R² is that of 20 randomised trees \
-         on 3 splits of 70% to 30%, for one embedding. The paper uses H2O's AutoML."
+         on 10 splits of 70% to 30%, for one embedding. The paper uses H2O's AutoML."
     ));
     lab.writeup.note(super::NODE2VEC);
     let methods = &super::methods(WALKS)[..4];
@@ -71,7 +71,7 @@ pub(in crate::experiments) fn run(lab: &mut Lab) -> Result<()> {
                 trees: 20,
                 train: 0.7,
                 validation: 0.0,
-                repeats: 3,
+                repeats: 10,
                 ..TaskParams::default()
             };
             let plan =
@@ -100,7 +100,7 @@ fn targets(
     methods: &[Contender],
     dimension: usize,
 ) -> Result<Vec<Dataset>> {
-    let probes = Some(ProbeParams { repeats: Some(3), ..ProbeParams::default() });
+    let probes = Some(ProbeParams { repeats: Some(5), ..ProbeParams::default() });
     let mut plan = plan(methods, dimension, Evaluations { probes, ..Default::default() });
     plan.features.features = FEATURES.to_vec();
     let runs = lab.run(dataset, &plan, 0..1)?;
