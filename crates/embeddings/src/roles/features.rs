@@ -13,6 +13,12 @@ use crate::{Context, Error};
 
 /// Features that share one pass over the edges.
 const BATCH: usize = 8;
+/// How many arcs early a neighbour's values are fetched.
+const LOOK_AHEAD: usize = 48;
+
+/// One node's values in a pass: exactly one cache line.
+#[repr(align(64))]
+struct Line([f64; BATCH]);
 
 /// A feature of a node's egonet. All but the last two add up edge weights.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -141,12 +147,15 @@ impl Columns {
     fn add_children(&mut self, parents: &[Feature]) {
         let graph = &self.graph;
         let columns: Vec<_> = parents.iter().map(|parent| self.get(parent)).collect();
-        let pack = |node: usize| std::array::from_fn(|at| columns.get(at).map_or(0.0, |c| c[node]));
-        let rows: Vec<[f64; BATCH]> = (0..graph.node_count()).into_par_iter().map(pack).collect();
+        let pack =
+            |node: usize| Line(std::array::from_fn(|at| columns.get(at).map_or(0.0, |c| c[node])));
+        let rows: Vec<Line> = (0..graph.node_count()).into_par_iter().map(pack).collect();
+        let targets = graph.outgoing().targets();
         let sum_around = |node: u32| {
             let mut sum = [0.0; BATCH];
-            for &far in graph.neighbors(node) {
-                simd::add_scaled(&mut sum, 1.0, &rows[far as usize]);
+            for arc in graph.outgoing().arcs(node) {
+                simd::prefetch(&rows, targets[(arc + LOOK_AHEAD).min(targets.len() - 1)] as usize);
+                simd::add_scaled(&mut sum, 1.0, &rows[targets[arc] as usize].0);
             }
             sum
         };
