@@ -20,7 +20,7 @@ mod error;
 mod session;
 
 pub use error::Error;
-pub use session::{Answer, Session};
+pub use session::{Answer, Listener, Session};
 
 pub use nodelens_embeddings as embeddings;
 pub use nodelens_evaluate as evaluate;

@@ -11,6 +11,9 @@ use serde_json::{Map, Value};
 
 use crate::Error;
 
+/// Hears a notice.
+pub type Listener = Box<dyn Fn(&str) + Send>;
+
 /// The surroundings of one command. The default is silent.
 #[derive(Default)]
 pub struct Session {
@@ -19,7 +22,7 @@ pub struct Session {
     /// Receives progress, and can cancel.
     pub monitor: Monitor,
     /// Hears each notice as soon as it is known. The [`Answer`] lists them all again.
-    pub listener: Option<Box<dyn Fn(&str) + Send>>,
+    pub listener: Option<Listener>,
     /// Whether standard output is taken, so that no file may go there.
     pub stdout_is_taken: bool,
     /// The file that holds this code, which cached results belong to. The default is the program.

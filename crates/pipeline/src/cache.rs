@@ -4,6 +4,8 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use bytemuck::cast_slice;
+use nodelens_graph_core::Graph;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_128};
@@ -16,6 +18,17 @@ pub(crate) fn fingerprint(value: &impl Serialize) -> u128 {
     rmp_serde::encode::write(&mut hasher, value).expect("hashing cannot fail");
     hasher.flush().expect("hashing cannot fail");
     hasher.get_ref().digest128()
+}
+
+/// A hash of a graph's ids, edges and weights, taken straight from its arrays.
+pub(crate) fn graph_fingerprint(graph: &Graph) -> u128 {
+    let arcs = graph.outgoing();
+    let arrays: [&[u8]; 3] = [
+        cast_slice(arcs.offsets()),
+        cast_slice(arcs.targets()),
+        cast_slice(arcs.weights().unwrap_or_default()),
+    ];
+    fingerprint(&(graph.ids(), graph.direction(), arrays.map(xxh3_128)))
 }
 
 /// The compact binary form in which values are cached, and sent to other processes.

@@ -15,6 +15,8 @@ const IF_AFFORDABLE: [&str; 8] =
     ["spectral", "xnetmf", "mo-deepwalk", "line", "struc2vec", "role2vec", "mo-prone", "graphwave"];
 /// The work that the methods may take together, in seconds of one core.
 const METHOD_BUDGET: f64 = 90.0;
+/// Past the budget, a method still joins if it adds no more than this share.
+const MINOR: f64 = 0.1;
 /// Below this much work per seed, the comparison is repeated.
 const REPEAT_BUDGET: f64 = 10.0;
 const REPEATS: u64 = 3;
@@ -121,7 +123,7 @@ fn affordable_methods(
     for name in ALWAYS.into_iter().chain(IF_AFFORDABLE) {
         let candidate = Source::Method(Method::named(name)?).into();
         let cost = cost_of(&candidate);
-        if ALWAYS.contains(&name) || total + cost <= METHOD_BUDGET {
+        if ALWAYS.contains(&name) || total + cost <= METHOD_BUDGET || cost <= MINOR * total {
             total += cost;
             chosen.push(candidate);
         } else {

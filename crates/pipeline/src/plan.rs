@@ -108,6 +108,8 @@ pub struct Evaluations {
     pub cluster: Option<ClusterParams>,
     /// Link prediction.
     pub links: Option<Links>,
+    /// The graph's components, degrees and clustering.
+    pub statistics: bool,
     /// The graph's motif profile.
     pub motifs: Option<ProfileSettings>,
     /// A two-dimensional picture of each embedding.
@@ -143,6 +145,7 @@ impl Evaluations {
             cge: Some(CgeParams::default()),
             task: Some(TaskParams::default()),
             motifs: Some(ProfileSettings::default()),
+            statistics: true,
             projection: true,
             ..Self::default()
         }

@@ -105,10 +105,14 @@ pub struct GraphFacts {
     pub name: String,
     /// A line or two on what was read.
     pub summary: String,
+    /// The number of its nodes.
+    pub nodes: usize,
+    /// The number of its edges, or of its arcs if it is directed.
+    pub edges: usize,
     /// A hash of its ids, edges and weights, to tell whether a repeat read the same graph.
     pub fingerprint: String,
-    /// Its size, degrees and clustering.
-    pub statistics: GraphStatistics,
+    /// Its components, degrees and clustering.
+    pub statistics: Option<GraphStatistics>,
     /// Its motifs, against random graphs.
     pub motifs: Option<MotifProfile>,
 }

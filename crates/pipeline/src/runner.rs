@@ -7,7 +7,7 @@ use nodelens_graph_core::{Monitor, NodeTable};
 use nodelens_motifs::ProfileSettings;
 use nodelens_node_features::{FeatureSettings, GraphStatistics};
 
-use crate::cache::fingerprint;
+use crate::cache::graph_fingerprint;
 use crate::candidate::{Candidate, Source};
 use crate::effort::Effort;
 use crate::job::{Evaluation, Finding, Nodes, extend_distinct};
@@ -48,7 +48,7 @@ impl Runner<'_> {
         let effort = Effort::of(dataset, plan)?;
         let search = plan.tune.map(|budget| Search::new(plan, &effort, budget)).transpose()?;
         let mut notices = dataset.notices.clone();
-        let graph_hash = fingerprint(&dataset.graph);
+        let graph_hash = graph_fingerprint(&dataset.graph);
         let features = self.features(dataset, plan, &effort, graph_hash, &mut notices)?;
         let mut subject = Subject::new(dataset, features)?;
         if search.is_some() {
@@ -158,18 +158,22 @@ impl Runner<'_> {
             .clone()
             .map(|settings| ProfileSettings { seed: plan.seed, ..settings });
         let (statistics, motifs) = self.cache.get_or_compute(
-            || (graph_hash, &profile),
+            || (graph_hash, &profile, plan.evaluations.statistics),
             || {
                 let motifs = profile
                     .as_ref()
                     .map(|settings| nodelens_motifs::profile(graph, settings, &self.monitor));
-                Ok((GraphStatistics::of(graph, &self.monitor)?, motifs.transpose()?))
+                let statistics =
+                    plan.evaluations.statistics.then(|| GraphStatistics::of(graph, &self.monitor));
+                Ok((statistics.transpose()?, motifs.transpose()?))
             },
         )?;
         let fingerprint = format!("{graph_hash:032x}");
         Ok(GraphFacts {
             name: name.clone(),
             summary: summary.clone(),
+            nodes: graph.node_count(),
+            edges: graph.edge_count(),
             fingerprint,
             statistics,
             motifs,

@@ -17,7 +17,7 @@ use nodelens_evaluate::{Scope, baselines, explain};
 use nodelens_graph_core::{Graph, Monitor, NodeTable};
 use serde::Serialize;
 
-use crate::cache::fingerprint;
+use crate::cache::{fingerprint, graph_fingerprint};
 use crate::candidate::Source;
 use crate::job::{Description, Evaluation, Finding, Nodes};
 use crate::{Cache, Error, Job, Links, Metric, Outcome, Subject, projection};
@@ -116,7 +116,7 @@ impl Worker {
     pub(crate) fn key(&self, job: &Job, source: &Source, evaluation: &Evaluation) -> u128 {
         let subject = &self.subject;
         let of = self.fingerprints.get_or_init(|| Fingerprints {
-            graph: fingerprint(&subject.graph),
+            graph: graph_fingerprint(&subject.graph),
             scored: fingerprint(&subject.scored),
             features: fingerprint(&subject.features),
             given: subject.given.iter().map(fingerprint).collect(),
@@ -188,7 +188,8 @@ impl Worker {
                     })
                 };
                 let key = || {
-                    self.key(job, source, &Evaluation::Vectors) ^ training.map_or(0, fingerprint)
+                    self.key(job, source, &Evaluation::Vectors)
+                        ^ training.map_or(0, graph_fingerprint)
                 };
                 return self.cache.get_or_compute(key, train);
             }

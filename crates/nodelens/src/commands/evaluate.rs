@@ -139,7 +139,9 @@ impl Candidates {
                 .get_or_insert_default()
                 .extend(self.concatenate.then(|| Grid::One("given".into())));
         }
-        Plan { evaluations: Evaluations::default(), baselines: !self.no_baselines, ..plan }
+        let evaluations =
+            Evaluations { statistics: self.output.is_some(), ..Evaluations::default() };
+        Plan { evaluations, baselines: !self.no_baselines, ..plan }
     }
 }
 

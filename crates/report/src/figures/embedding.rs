@@ -78,7 +78,7 @@ pub(crate) fn projection(comparison: &Comparison, entry: &Entry) -> Option<Chart
     let note = format!(
         "Nodes by {}, with the ids of a few far out.{}",
         text::name(&sample.coloured_by),
-        only(places.len(), comparison.graph.statistics.nodes, "nodes")
+        only(places.len(), comparison.graph.nodes, "nodes")
     );
     let plot = Scatter::points(
         Axis::linear("first principal component"),

@@ -1,7 +1,7 @@
 //! The sections behind the verdict: refinement, tuning, the graph itself, and the notices.
 
 use maud::{Markup, html};
-use nodelens_pipeline::{Comparison, Trial};
+use nodelens_pipeline::{Comparison, GraphFacts, Trial};
 
 use super::{charts, rest};
 use crate::text::{self, ABSENT, grouped};
@@ -60,9 +60,9 @@ pub(super) fn tuning(comparison: &Comparison, most: usize) -> Option<Markup> {
     })
 }
 
-pub(super) fn graph(comparison: &Comparison) -> Result<[Markup; 3], Error> {
-    let (graph, whole) = (&comparison.graph, |number: usize| grouped(number as u64));
-    let (statistics, degrees) = (&graph.statistics, &graph.statistics.degrees);
+fn statistics(graph: &GraphFacts) -> Option<Markup> {
+    let statistics = graph.statistics.as_ref()?;
+    let (degrees, whole) = (&statistics.degrees, |number: usize| grouped(number as u64));
     let facts = [
         ("nodes", whole(statistics.nodes)),
         ("edges", whole(statistics.edges)),
@@ -80,9 +80,16 @@ pub(super) fn graph(comparison: &Comparison) -> Result<[Markup; 3], Error> {
         ("global clustering", text::number(statistics.global_clustering)),
         ("mean local clustering", text::number(statistics.mean_local_clustering)),
     ];
+    Some(
+        html! { dl.facts { @for (name, value) in facts { div { dt { (name) } dd { (value) } } } } },
+    )
+}
+
+pub(super) fn graph(comparison: &Comparison) -> Result<[Markup; 3], Error> {
+    let graph = &comparison.graph;
     let facts = html! {
         @for line in graph.summary.lines().take(8) { p { (text::clip(line, 1000)) } }
-        dl.facts { @for (name, value) in facts { div { dt { (name) } dd { (value) } } } }
+        @if let Some(statistics) = statistics(graph) { (statistics) }
         p.note {
             "Fingerprint of its ids, edges and weights: " code { (text::name(&graph.fingerprint)) }
         }

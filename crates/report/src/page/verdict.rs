@@ -32,13 +32,12 @@ fn is_doubtful(comparison: &Comparison) -> bool {
 pub(super) fn opening(comparison: &Comparison) -> Markup {
     let winner =
         comparison.winner().filter(|_| !findings::is_void(comparison, comparison.ranked_by));
-    let statistics = &comparison.graph.statistics;
     html! {
         header {
             p.eyebrow {
                 "nodelens report on " strong { (text::name(&comparison.graph.name)) }
-                " · " (text::count(statistics.nodes, "node"))
-                ", " (text::count(statistics.edges, "edge"))
+                " · " (text::count(comparison.graph.nodes, "node"))
+                ", " (text::count(comparison.graph.edges, "edge"))
             }
             h1.doubtful[is_doubtful(comparison)] { (headline(comparison)) }
             @if let Some(winner) = winner {
