@@ -15,6 +15,9 @@ pub struct Bench {
     /// The tasks to time [default: all]
     #[arg(value_parser = clap::builder::PossibleValuesParser::new(bench::tasks()))]
     tasks: Vec<String>,
+    /// Time nodelens alone, which takes a minute
+    #[arg(long)]
+    no_peers: bool,
     /// The threads of both sides [default: one per core]
     #[arg(long)]
     threads: Option<usize>,
@@ -32,20 +35,18 @@ impl Bench {
         for task in bench::tasks()
             .filter(|task| self.tasks.is_empty() || self.tasks.iter().any(|asked| asked == task))
         {
-            let row = bench::measure(task, &programs, &Monitor::default())?;
-            eprintln!(
-                "{task}: {:.1} times as fast as {}",
-                row.peers[0].seconds / row.ours.seconds,
-                row.peers[0].name
-            );
-            measured.push(row);
+            eprintln!("timing {task}");
+            measured.push(bench::measure(task, !self.no_peers, &programs, &Monitor::default())?);
             std::fs::write(
                 self.output.join("bench.json"),
                 serde_json::to_string_pretty(&measured)?,
             )?;
             std::fs::write(self.output.join("bench.md"), bench::table(&measured).to_markdown())?;
         }
-        println!("{}", bench::table(&measured).to_text());
+        println!("{}", bench::thread_table(&measured).to_text());
+        if !self.no_peers {
+            println!("{}", bench::table(&measured).to_text());
+        }
         Ok(())
     }
 }

@@ -51,6 +51,8 @@ pub struct Measured {
     pub target: f64,
     /// nodelens.
     pub ours: Timing,
+    /// How many times as fast it is on all threads as on one.
+    pub speed_up: f64,
     /// The peers, fastest first.
     pub peers: Vec<Timing>,
 }
@@ -60,8 +62,13 @@ pub fn tasks() -> impl Iterator<Item = &'static str> {
     ROWS.iter().map(|row| row.name)
 }
 
-/// Times `task`.
-pub fn measure(task: &str, programs: &Programs, monitor: &Monitor) -> Result<Measured> {
+/// Times `task` on all threads and on one, and beside its peers if `with_peers`.
+pub fn measure(
+    task: &str,
+    with_peers: bool,
+    programs: &Programs,
+    monitor: &Monitor,
+) -> Result<Measured> {
     let row = ROWS.iter().find(|row| row.name == task);
     let row = row.with_context(|| {
         format!("there is no task {task:?}; choose from {}", Vec::from_iter(tasks()).join(", "))
@@ -71,10 +78,12 @@ pub fn measure(task: &str, programs: &Programs, monitor: &Monitor) -> Result<Mea
         name => datasets::files(name, monitor)
             .map(|files| (files.path, files.labels.map(|labels| labels.path)))?,
     };
-    let bench = Bench { row, programs, graph, labels };
+    let bench = Bench { row, programs, graph, labels, alone: !with_peers };
     let (ours, mut peers) = bench.run()?;
+    let one_thread = Bench { programs: &programs.on_one_thread(), alone: true, ..bench }.run()?.0;
+    let speed_up = one_thread.seconds / ours.seconds;
     peers.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
-    Ok(Measured { task: row.name, graph: row.graph, target: row.target, ours, peers })
+    Ok(Measured { task: row.name, graph: row.graph, target: row.target, ours, speed_up, peers })
 }
 
 /// One line for each peer of each task.
@@ -94,7 +103,7 @@ pub fn table(measured: &[Measured]) -> Table {
         timing.megabytes.map_or("–".into(), |megabytes| format!("{megabytes:.0}"))
     };
     let quality = |[micro, macro_]: [f64; 2]| format!("{micro:.3}, {macro_:.3}");
-    for Measured { task, graph, target, ours, peers } in measured {
+    for Measured { task, graph, target, ours, peers, .. } in measured {
         for peer in peers {
             table.push([
                 task.to_string(),
@@ -115,11 +124,22 @@ pub fn table(measured: &[Measured]) -> Table {
     table
 }
 
+/// Our own time for each task, and what the threads gain.
+pub fn thread_table(measured: &[Measured]) -> Table {
+    let mut table = Table::new(["task", "seconds", "speed-up over one thread"]);
+    for Measured { task, ours, speed_up, .. } in measured {
+        table.push([task.to_string(), number(ours.seconds), format!("{speed_up:.2}")]);
+    }
+    table
+}
+
 struct Bench<'a> {
     row: &'a Row,
     programs: &'a Programs,
     graph: PathBuf,
     labels: Option<PathBuf>,
+    /// Whether to leave out the peers and the judge.
+    alone: bool,
 }
 
 impl Bench<'_> {
@@ -136,12 +156,12 @@ impl Bench<'_> {
                     ..timing
                 })
             };
-            row.peers.iter().map(peer).collect::<Result<Vec<_>>>()
+            row.peers.iter().filter(|_| !self.alone).map(peer).collect::<Result<Vec<_>>>()
         };
         Ok(match row.task {
             Task::Embed { flags, judge } => {
                 let ours = median(|| embed(flags))?;
-                let f1 = Some(self.judge(&vectors, judge)?);
+                let f1 = (!self.alone).then(|| self.judge(&vectors, judge)).transpose()?;
                 (Timing { f1, ..ours }, peers(graph, "--out", &[&other], Some(judge))?)
             }
             Task::Command { command, flags } => {
@@ -164,7 +184,8 @@ impl Bench<'_> {
                         &[&features],
                     )
                 };
-                (median(ours)?, vec![programs.reference_psi(&features, &vectors)?])
+                let reference = || programs.reference_psi(&features, &vectors);
+                (median(ours)?, Vec::from_iter((!self.alone).then(reference).transpose()?))
             }
             Task::Classify => {
                 embed("--method prone")?;

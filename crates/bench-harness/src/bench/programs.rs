@@ -18,7 +18,7 @@ pub fn report_peak_memory() -> Option<String> {
 }
 
 /// Where the programs are, and how they run.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Programs {
     /// A program, and the argument that makes it act as nodelens.
     nodelens: (PathBuf, &'static str),
@@ -40,6 +40,10 @@ impl Programs {
         let python =
             ready.trim().strip_prefix("ready: ").context("the peers were not installed")?.into();
         Ok(Self { nodelens, python, folder: folder.to_owned(), threads })
+    }
+
+    pub(super) fn on_one_thread(&self) -> Self {
+        Self { threads: 1, ..self.clone() }
     }
 
     pub(super) fn scratch(&self, name: &str) -> PathBuf {

@@ -53,7 +53,7 @@ const EUROPE: &str = "europe-airports";
 pub(super) const ROWS: &[Row] = &[
     row("deepwalk", BLOG, embed("-m deepwalk --dim 128 --set walks=10,length=80,window=10,negatives=5,epochs=1"), &[("gensim", "deepwalk")], 10.0),
     row("node2vec", BLOG, embed("-m node2vec --dim 128 --set walks=10,length=80,window=10,negatives=5,epochs=1,p=0.5,q=2"), &[("gensim", "node2vec"), ("fastnode2vec", "node2vec")], 10.0),
-    row("deepwalk-tuned", BLOG, embed("-m deepwalk --dim 128 --set walks=10,length=40,window=3,negatives=2"), &[("gensim", "deepwalk window=3 negatives=2")], 4.0),
+    row("deepwalk-tuned", BLOG, embed("-m deepwalk --dim 128 --set window=3,negatives=2"), &[("gensim", "deepwalk window=3 negatives=2")], 4.0),
     row("walks", BLOG, command("walks", "--set p=0.5,q=2 -o"), &[("fastnode2vec", "walks")], 10.0),
     row("uniform-walks", BLOG, command("walks", "-o"), &[("ensmallen", "walks p=1 q=1")], 2.0),
     row("line-first", BLOG, embed("-m line --set order=first"), &[("ensmallen", "line1")], 5.0),
