@@ -33,9 +33,12 @@ mod wording;
 mod write;
 
 pub use error::Error;
-pub use graph::{LoadedGraph, parse_graph, read_graph, read_pairs, summarize};
+pub use graph::{
+    EdgeColumns, LoadedGraph, graph_from_rows, parse_graph, read_graph, read_pairs, summarize,
+};
 pub use nodes::{
-    LoadedLabels, LoadedTable, parse_labels, parse_table, read_labels, read_table, read_table_alone,
+    LoadedLabels, LoadedTable, join_table, parse_labels, parse_table, read_labels, read_table,
+    read_table_alone,
 };
 pub use options::{
     Column, Encoding, Format, GraphOptions, Header, InvalidOption, LabelKind, LabelOptions,

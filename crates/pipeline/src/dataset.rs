@@ -20,7 +20,7 @@ pub const SPLIT_FILES: [&str; 5] = [
 ];
 
 /// The input of a comparison. Tables have the graph's rows in the graph's order, or some of them.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Dataset {
     /// What the graph is called in results.
     pub name: String,

@@ -31,7 +31,8 @@ pub(super) fn find(sheet: &mut Sheet, options: &GraphOptions, content: &str) -> 
         let slot = Some(Slot::Cell(column));
         ![source, target].contains(&Some(column)) && weight != slot && time != slot
     };
-    let mut free = likely_ends(sheet).into_iter().filter(is_free);
+    let header = Vec::from_iter(sheet.header.iter().flat_map(Row::iter));
+    let mut free = likely_ends(&header, sheet.columns()).into_iter().filter(is_free);
     let (Some(source), Some(target)) =
         (source.or_else(|| free.next()), target.or_else(|| free.next()))
     else {
@@ -65,13 +66,14 @@ pub(super) fn find(sheet: &mut Sheet, options: &GraphOptions, content: &str) -> 
     Ok(Columns { source, target, decimal: sheet.decimal(numeric), weight, time })
 }
 
-/// The columns, from the likeliest source and target on.
-fn likely_ends(sheet: &Sheet) -> Vec<usize> {
-    let mut columns = Vec::from_iter(0..sheet.columns());
-    if let Some(header) = &sheet.header {
-        let named = named_ends(header);
+/// The positions of `count` columns, from the likeliest source and target on. The `header` is
+/// empty if they have no names.
+pub(super) fn likely_ends(header: &[&str], count: usize) -> Vec<usize> {
+    let mut columns = Vec::from_iter(0..count);
+    if !header.is_empty() {
+        let named = named_ends(header.iter().copied());
         columns.sort_by_cached_key(|&column| {
-            let name = header.get(column);
+            let name = header.get(column).copied().unwrap_or_default();
             // `id,parent` names an end, and `id,a,b` the edge.
             let property =
                 names::is_edge_property(name) && !(names::is_id(name) && header.len() == 2);
@@ -89,9 +91,9 @@ fn likely_ends(sheet: &Sheet) -> Vec<usize> {
 }
 
 fn find_header(sheet: &mut Sheet, options: &GraphOptions, content: &str) -> Parsed<()> {
-    let commented = sheet
-        .commented_header()
-        .filter(|row| named_ends(row).is_some() || (row.len() > 2 && names::is_weight(row.get(2))));
+    let commented = sheet.commented_header().filter(|row| {
+        named_ends(row.iter()).is_some() || (row.len() > 2 && names::is_weight(row.get(2)))
+    });
     if options.header == Header::No {
         return Ok(());
     }
@@ -145,7 +147,7 @@ fn count_titles(sheet: &Sheet) -> usize {
     };
     let above_numbers = |at: usize| {
         let (row, below) = (&sheet.sample[at], &sheet.sample[at + 1..]);
-        named_ends(row).is_some_and(|ends| {
+        named_ends(row.iter()).is_some_and(|ends| {
             below.iter().all(|row| ends.iter().all(|&end| is_number(row.get(end))))
         })
     };
@@ -159,15 +161,15 @@ fn count_titles(sheet: &Sheet) -> usize {
     }
 }
 
-fn named_ends(row: &Row) -> Option<[usize; 2]> {
-    names::ends(row.iter()).or_else(|| Some(names::twins(row.iter())?.0))
+fn named_ends<'a>(header: impl Iterator<Item = &'a str> + Clone) -> Option<[usize; 2]> {
+    names::ends(header.clone()).or_else(|| Some(names::twins(header)?.0))
 }
 
 /// A notice if a header that is about to be taken could also be an edge between text ids.
 fn doubtful_header(sheet: &Sheet) -> Option<String> {
     let (first, second) = (&sheet.sample[0], sheet.sample.get(1)?);
     let is_word = |&end: &usize| first.get(end).len() > 2 || first.get(end) == "to";
-    let known = named_ends(first).is_some_and(|ends| ends.iter().all(is_word));
+    let known = named_ends(first.iter()).is_some_and(|ends| ends.iter().all(is_word));
     let (line, names) = (sheet.line(first), some_of(first.iter()));
     (!known && !second.iter().any(is_number)).then(|| {
         format!("line {line} ({names}) was read as a header; if it is an edge, give --header no")

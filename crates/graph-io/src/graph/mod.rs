@@ -10,6 +10,7 @@ mod graphml;
 mod konect;
 mod layout;
 mod matrix_market;
+mod memory;
 mod numbering;
 mod pajek;
 mod summary;
@@ -17,6 +18,7 @@ mod summary;
 use std::io::Read;
 use std::path::Path;
 
+pub use memory::{EdgeColumns, graph_from_rows};
 use nodelens_graph_core::{Graph, Merges, NodeIds};
 pub use summary::summarize;
 

@@ -7,4 +7,4 @@ mod table;
 
 pub(crate) use arrays::ids_path;
 pub use labels::{LoadedLabels, parse_labels, read_labels};
-pub use table::{LoadedTable, parse_table, read_table, read_table_alone};
+pub use table::{LoadedTable, join_table, parse_table, read_table, read_table_alone};

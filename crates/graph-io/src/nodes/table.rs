@@ -57,6 +57,17 @@ pub fn parse_table(
     load(&Source::new(name.as_ref(), reader)?, nodes, options)
 }
 
+/// Like [`read_table`], from a table in memory. `name` stands for the path.
+pub fn join_table(
+    table: NodeTable,
+    name: impl AsRef<Path>,
+    nodes: &NodeIds,
+    options: &TableOptions,
+) -> Result<LoadedTable, Error> {
+    join(LoadedTable { table, notices: Vec::new() }, Some(nodes), options)
+        .map_err(|fault| fault.locate(name.as_ref(), ""))
+}
+
 fn load(
     source: &Source,
     nodes: Option<&NodeIds>,

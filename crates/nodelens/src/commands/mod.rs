@@ -16,7 +16,7 @@ pub use evaluate::{Candidates, Evaluate, Predict};
 pub use generate::{Generate, Model, Size};
 pub use inspect::{Features, Info, Motifs};
 pub use methods::{Completions, Methods};
-pub use run::{Report, Run, run_plan};
+pub use run::{Report, Run, run_plan, write_results};
 pub use score::Score;
 pub use shared::{FeatureFlags, GraphFlags, LabelFlags, MethodFlags, TableFlags};
 

@@ -133,13 +133,19 @@ pub fn run_plan(
     }
     let results = Results::new(plan, comparisons);
     if let Some(folder) = &mut folder {
-        session.write(|| {
-            folder.file(RESULTS.into(), Content::Other)?.write_json(&results)?;
-            folder.write_report(&results)
-        })?;
+        session.write(|| folder.write_results(&results))?;
         session.tell([format!("the report is in {}", folder.path.join(PAGE).display())]);
     }
     Ok(results)
+}
+
+/// Fills the folder `output` as [`run_plan`] does, from results that are at hand.
+pub fn write_results(mut results: Results, output: &Path) -> Result<(), Error> {
+    let mut folder = Folder::open(output, Vec::new(), results.comparisons.len())?;
+    for (number, comparison) in results.comparisons.iter_mut().enumerate() {
+        folder.write_tables(number, comparison)?;
+    }
+    folder.write_results(&results)
 }
 
 const PAGE: &str = "report.html";
@@ -205,6 +211,11 @@ impl Folder {
             }
         }
         Ok(())
+    }
+
+    fn write_results(&mut self, results: &Results) -> Result<(), Error> {
+        self.file(RESULTS.into(), Content::Other)?.write_json(results)?;
+        self.write_report(results)
     }
 
     fn write_report(&mut self, results: &Results) -> Result<(), Error> {

@@ -1,0 +1,121 @@
+"""Hands a plan's jobs to an executor. Scheduling and retries are the executor's."""
+
+import concurrent.futures
+import functools
+import queue
+import threading
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from . import _native
+from ._call import Call, FilePath
+
+
+class Subject:
+    """The graph and all else that its jobs read. A process decodes it once, at its first job."""
+
+    def __init__(self, key: str, encoded: bytes) -> None:
+        self.key, self.encoded = key, encoded
+        self._worker: _native.Worker | None = None
+        self._lock = threading.Lock()
+
+    def run(self, job: bytes, threads: int) -> bytes:
+        """The encoded outcome of an encoded job."""
+        with Call(threads, progress=False) as call:
+            with self._lock:
+                self._worker = self._worker or _native.Worker(self.encoded, call)
+            return self._worker.run(job, call)
+
+    def cancel(self) -> None:
+        """Stops the jobs that are running in this process."""
+        with self._lock:
+            if self._worker:
+                self._worker.cancel()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _receive, (self.key, self.encoded)
+
+
+@functools.lru_cache(maxsize=1)
+def _receive(key: str, encoded: bytes) -> Subject:
+    return Subject(key, encoded)
+
+
+class Dispatcher:
+    """Submits jobs to a `concurrent.futures` executor, each with its subject."""
+
+    def __init__(self, executor: Any, threads: int) -> None:
+        self.executor, self.threads = executor, threads
+        self._subject: Subject | None = None
+        self._open: dict[int, Any] = {}
+        self._done: queue.SimpleQueue[int] = queue.SimpleQueue()
+
+    def submit(self, subject: bytes, jobs: list[bytes]) -> None:
+        """Starts a batch of jobs, once the last batch has finished."""
+        if self._subject is None or self._subject.encoded != subject:
+            self.close()
+            self._subject = Subject(f"nodelens-{uuid.uuid4().hex}", subject)
+            self.share(self._subject)
+        for at, job in enumerate(jobs):
+            self._open[at] = self.start(self._subject, job)
+            self._open[at].add_done_callback(lambda _, at=at: self._done.put(at))
+
+    def finished(self) -> list[tuple[int, bytes]]:
+        """The position and outcome of each job that has finished since the last call."""
+        done = [self._done.get() for _ in range(self._done.qsize())]
+        return [(at, self._open.pop(at).result()) for at in done]
+
+    def close(self) -> None:
+        """Withdraws unfinished jobs, and the subject."""
+        while self._open:
+            self._open.popitem()[1].cancel()
+        if self._subject is not None:
+            self.withdraw(self._subject)
+            self._subject = None
+
+    def share(self, subject: Subject) -> None:
+        """Sends `subject` ahead of its jobs, where the executor has a way to."""
+
+    def start(self, subject: Subject, job: bytes) -> Any:
+        """The future of one job."""
+        return self.executor.submit(Subject.run, subject, job, self.threads)
+
+    def withdraw(self, subject: Subject) -> None:
+        """Ends the use of `subject`."""
+        subject.cancel()
+
+
+@dataclass
+class Placement:
+    """Where jobs run and are kept, as the native module reads it."""
+
+    dispatcher: Dispatcher | None
+    cache: FilePath | None
+    build: str = _native.__file__
+
+
+@contextmanager
+def placed(executor: Any, threads: int | None, cache: FilePath | None) -> Iterator[Placement]:
+    """A placement on `executor`, which is left with none of our work afterwards."""
+    if executor is None:
+        yield Placement(None, cache)
+        return
+    # An executor already runs a job per core.
+    if hasattr(executor, "register_plugin"):
+        from ._dask import DaskDispatcher
+
+        dispatcher: Dispatcher = DaskDispatcher(executor, threads or 1)
+    elif isinstance(executor, concurrent.futures.Executor):
+        dispatcher = Dispatcher(executor, threads or 1)
+    else:
+        raise TypeError(
+            "`executor` must be a concurrent.futures executor or a Dask client, "
+            f"got {type(executor).__name__}"
+        )
+    try:
+        yield Placement(dispatcher, cache)
+    finally:
+        dispatcher.close()

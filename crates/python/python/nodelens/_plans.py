@@ -1,0 +1,211 @@
+"""`compare`, `score` and `run`: each writes down a plan, and the native module runs it."""
+
+import json
+import os
+import warnings
+from collections.abc import Iterable, Mapping
+from numbers import Integral
+from pathlib import Path
+from typing import Any
+
+from . import _native
+from ._attachments import Attachments, label_input, named_tables, pair_input, table_input
+from ._call import Call, FilePath, given, to_json
+from ._comparison import Comparison, Scores
+from ._executors import placed
+from ._graph import as_graph
+from ._nodes import feature_settings
+
+
+def compare(
+    graph: Any,
+    methods: str | Iterable[Any] | None = None,
+    *,
+    embeddings: Any = None,
+    labels: Any = None,
+    dim: int | Iterable[int] | None = None,
+    seeds: int | Iterable[int] = (),
+    links: bool = False,
+    rank_by: str | None = None,
+    tune: bool | float = False,
+    baselines: bool = True,
+    evaluations: Mapping[str, Any] | None = None,
+    features: str | Iterable[str] = "all",
+    exact: bool = False,
+    weighted_features: bool = False,
+    feature_table: Any = None,
+    pairs: Any = None,
+    communities: Any = None,
+    label_kind: str | None = None,
+    label_column: str | int | None = None,
+    id_column: str | int | None = None,
+    drop_unknown: bool = False,
+    allow_missing: bool = False,
+    keep_embeddings: bool = True,
+    cache: FilePath | None = None,
+    executor: Any = None,
+    seed: int = 0,
+    threads: int | None = None,
+    progress: bool | None = None,
+) -> Comparison:
+    """Embeds a graph with many methods, then scores, ranks and explains the embeddings.
+
+    A method that fails is left out of the ranking with a warning.
+
+    Args:
+        graph: Anything that `Graph` takes.
+        methods: Such as "rolx", "mo-node2vec:p=2", "deepwalk@64", "rolx+lsme", or a grid
+            {"method": "node2vec", "grid": {"p": [0.5, 2]}}. The default goes by the graph's size.
+        embeddings: Your own, to rank among the others: one, a list, or a mapping from names. Each
+            is a path, a `Table`, a frame, a mapping from nodes to vectors, or an array.
+        labels: Classes or numbers to predict, for some or all nodes: a path, a mapping, a pandas
+            series, a frame or an array. A list or set gives a node several classes.
+        dim: The dimension, or several. The default goes by the graph's size.
+        seeds: How many seeds each method runs with, from `seed` on; or the seeds themselves.
+        links: Whether to predict held-out links too, which embeds the graph a second time.
+        rank_by: A metric. The default is the task if there are labels, and else "role_score".
+        tune: Whether to search for the best method, dimension and settings. A number is the
+            work of the search, as a multiple of the comparison's own.
+        baselines: Whether to add the baselines.
+        evaluations: What to measure in place of the usual, written as in a plan.
+        features: The features to look for, as in `features`.
+        exact: As in `features`.
+        weighted_features: As `weighted` in `features`.
+        feature_table: Features of your own, given like an embedding.
+        pairs: The pairs of nodes that ψ is taken on, in place of sampled ones.
+        communities: The community of every node for CGE, given like `labels`.
+        label_kind: "classes" or "numbers". The default goes by the values.
+        label_column: The column of labels, in a file or a frame.
+        id_column: The column of ids in labels or, without labels, in files of tables.
+        drop_unknown: Whether to skip the labels of nodes that the graph lacks.
+        allow_missing: Whether to score only the nodes that every table has.
+        keep_embeddings: Whether the result holds each method's vectors.
+        cache: A folder that keeps results, so that a repeated run does only what is new.
+        executor: A `concurrent.futures` executor or a Dask client to run the jobs on.
+        seed: The seed of all random choices.
+        threads: The number of threads, which changes no result. The default is one per core, and
+            one per job on an executor.
+        progress: Whether to show progress. By default it shows in terminals and notebooks.
+    """
+    graph = as_graph(graph, threads)
+    plan = json.loads(_native.default_plan())
+    if evaluations is not None:
+        plan["evaluations"] = dict(evaluations)
+    if links:
+        plan["evaluations"]["links"] = {}
+    if isinstance(methods, str):
+        methods = methods.split(",")
+    chosen = feature_settings(features) if features else {"features": []}
+    plan |= given(
+        methods=[methods] if isinstance(methods, Mapping) else methods,
+        dimensions=[dim] if isinstance(dim, Integral) else dim,
+        seed=seed,
+        seeds=range(seed, seed + int(seeds)) if isinstance(seeds, Integral) else seeds,
+        features=chosen | dict(exact=exact, weighted=weighted_features, seed=seed),
+        baselines=baselines,
+        rank_by=rank_by,
+        tune=_native.TUNING_BUDGET if tune is True else tune or None,
+        keep_embeddings=keep_embeddings,
+    )
+
+    keyed = given(id_column=id_column, label_column=label_column, drop_unknown=drop_unknown)
+    unlabelled = labels is None and communities is None
+    attachments = Attachments(
+        embeddings=named_tables(embeddings, graph),
+        feature_table=None if feature_table is None else table_input(feature_table, graph),
+        table_options=to_json(
+            given(id_column=id_column if unlabelled else None, allow_missing=allow_missing)
+        ),
+        labels=label_input(labels, graph, keyed | given(kind=label_kind)),
+        communities=label_input(communities, graph, given(id_column=id_column, kind="classes")),
+        pairs=pair_input(pairs, graph),
+    )
+    with Call(threads, progress) as call, placed(executor, threads, cache) as placement:
+        finished = _native.compare(graph._native, attachments, to_json(plan), placement, call)
+    return _warned(Comparison(finished, graph))
+
+
+def score(
+    graph: Any,
+    embeddings: Any,
+    features: str | Iterable[str] | None = None,
+    *,
+    feature_table: Any = None,
+    joint: bool | None = None,
+    scaler: str | None = None,
+    clusters: int | None = None,
+    within: float | None = None,
+    sample_size: int | None = None,
+    repeats: int | None = None,
+    checks: bool | None = None,
+    **options: Any,
+) -> Scores:
+    """Scores anyone's embeddings by ψ: how well they carry each node feature.
+
+    Args:
+        graph: Anything that `Graph` takes.
+        embeddings: As in `compare`.
+        features: As in `features`. The default is all, or none beside a `feature_table`.
+        feature_table: Features of your own, given like an embedding.
+        joint: Whether to give one score for all features together.
+        scaler: How columns are scaled: "standard", "minmax" or "rank".
+        clusters: The paper's s, the number of clusters in the feature space.
+        within: The paper's p, the share of pairs drawn within clusters.
+        sample_size: The paper's c, the number of pairs drawn.
+        repeats: The number of samples that the interval is taken over.
+        checks: False gives only the paper's ψ, without held-out value, chance level and interval.
+        **options: Those of `compare`, such as `pairs`, `allow_missing` and `seed`.
+    """
+    psi = given(joint=joint, scaler=scaler, clusters=clusters, within=within)
+    psi |= given(pairs=sample_size, repeats=repeats, checks=checks)
+    if features is None:
+        features = "all" if feature_table is None else ()
+    options = {"methods": [], "baselines": False, **options}
+    comparison = compare(
+        graph,
+        embeddings=embeddings,
+        features=features,
+        feature_table=feature_table,
+        evaluations={"psi": psi},
+        **options,
+    )
+    scores = Scores.__new__(Scores)
+    vars(scores).update(vars(comparison))
+    return scores
+
+
+def run(
+    plan: FilePath | Mapping[str, Any],
+    output: FilePath | None = None,
+    *,
+    cache: FilePath | None = None,
+    executor: Any = None,
+    threads: int | None = None,
+    progress: bool | None = None,
+) -> list[Comparison]:
+    """Runs a plan of graphs, methods, settings and seeds, and gives one comparison per graph.
+
+    Args:
+        plan: A plan file, or its contents.
+        output: A folder for the report and the results. Features and embeddings then go there,
+            and are not kept in memory.
+        cache: Where finished jobs are kept, so that an interrupted run resumes. The default is
+            cache/ in `output`.
+        executor: As in `compare`.
+        threads: As in `compare`.
+        progress: As in `compare`.
+    """
+    path, text = (None, to_json(plan)) if isinstance(plan, Mapping) else (plan, None)
+    if path is not None:
+        os.stat(path)
+    if cache is None and output is not None:
+        cache = Path(output, "cache")
+    with Call(threads, progress) as call, placed(executor, threads, cache) as placement:
+        results = _native.run(path, text, output, placement, call)
+    return list(map(_warned, (Comparison(finished, None) for finished in results)))
+
+
+def _warned(comparison: Comparison) -> Comparison:
+    for name, reason in comparison.failures.items():
+        warnings.warn(f"{name} failed: {reason}", RuntimeWarning, stacklevel=3)
+    return comparison

@@ -1,0 +1,47 @@
+//! `nodelens._native`: what the Python package calls.
+//!
+//! Settings and figures cross as JSON, and tables as NumPy arrays. `python/nodelens/_native.pyi`
+//! declares the same names for Python.
+
+mod call;
+mod comparison;
+mod error;
+mod graph;
+mod nodes;
+mod numbering;
+mod remote;
+mod table;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use pyo3::prelude::*;
+
+/// Runs the `nodelens` command. `build` is this module's file.
+#[pyfunction]
+fn main(py: Python, arguments: Vec<OsString>, build: PathBuf) -> u8 {
+    py.detach(|| nodelens::cli::main(arguments, Some(build)))
+}
+
+#[pymodule]
+mod _native {
+    use nodelens::pipeline::Plan;
+
+    #[pymodule_export]
+    use super::comparison::{compare, default_plan, render, run, save_results};
+    #[pymodule_export]
+    use super::graph::{Graph, edge_columns};
+    #[pymodule_export]
+    use super::main;
+    #[pymodule_export]
+    use super::nodes::{MotifCounts, apply, embed, feature_settings, features, methods, motifs};
+    #[pymodule_export]
+    use super::remote::Worker;
+    #[pymodule_export]
+    use super::table::save_table;
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    #[pymodule_export]
+    const TUNING_BUDGET: f64 = Plan::TUNING_BUDGET;
+}
