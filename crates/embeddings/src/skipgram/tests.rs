@@ -127,6 +127,14 @@ fn a_hub_does_not_make_training_diverge() {
 }
 
 #[test]
+fn the_leaves_of_a_large_star_stay_small_in_first_order_line() {
+    let line = crate::Line { order: crate::LineOrder::First, ..crate::Line::default() };
+    let request = Request { seed: 3, ..Request::with_dimension(8) };
+    let table = crate::Embedder::embed(&line, &generators::star(20_000), &request).unwrap().table;
+    assert!(table.values().iter().all(|value| value.abs() < 10.0));
+}
+
+#[test]
 fn a_rate_that_diverges_is_named() {
     let result = embed("deepwalk:walks=2:rate=1:negatives=100", &generators::star(3000), 16);
     assert!(matches!(result, Err(Error::Setting { name: "rate", .. })));

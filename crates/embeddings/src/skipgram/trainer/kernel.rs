@@ -18,9 +18,10 @@ const NEGATIVES_AT_ONCE: usize = 5;
 pub(super) type Pair = [u16; 2];
 
 /// The highest rate that is safe where one input and one context have these shares of the draws.
-/// A row that fills much of a tile takes all those steps at once, and would overshoot.
+/// A row that fills much of a tile takes all those steps at once, for every target, and would
+/// overshoot.
 pub(super) fn stable_rate(input_share: f64, context_share: f64) -> f64 {
-    1.0 / (1.0 + TILE as f64 * (input_share + (1 + NEGATIVES_AT_ONCE) as f64 * context_share))
+    1.0 / (1.0 + (TILE * (1 + NEGATIVES_AT_ONCE)) as f64 * (input_share + context_share))
 }
 
 /// One part of the inputs, one part of the contexts, and what is needed to train them.
