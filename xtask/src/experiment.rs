@@ -100,7 +100,7 @@ fn run_one(
     let writeup = experiment.run(data, &session.runner(Some(&output.join("cache")))?)?;
     writeup.write(&folder)?;
     for reason in &writeup.left_out {
-        eprintln!("{}: a graph is left out. {reason}", experiment.name);
+        eprintln!("{}: left out {reason}", experiment.name);
     }
     eprintln!(
         "{}: {:.1} s, in {}",

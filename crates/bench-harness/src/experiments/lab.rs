@@ -79,7 +79,7 @@ impl<'a> Lab<'a> {
                 });
             match loaded {
                 Ok(dataset) => found.push(Dataset { name: title.into(), ..dataset }),
-                Err(error) => missing.push(format!("{error:#}")),
+                Err(error) => missing.push(format!("{title}: {error:#}")),
             }
         }
         if found.is_empty() {

@@ -89,7 +89,7 @@ impl Writeup {
     /// A page that shows the figures that [`write`](Self::write) puts beside it.
     pub fn markdown(&self) -> String {
         let mut blocks = vec![format!("# {}", self.about)];
-        blocks.extend(self.left_out.iter().map(|reason| format!("Left out: {reason}")));
+        blocks.extend(self.left_out.iter().map(|reason| format!("Left out {reason}")));
         blocks.extend(self.notes.iter().cloned().chain([LEGEND.into()]));
         for Part { name, caption, sheet, plot } in &self.parts {
             blocks.extend([format!("## {caption}"), sheet.table().to_markdown().trim_end().into()]);

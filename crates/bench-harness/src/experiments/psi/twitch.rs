@@ -51,11 +51,16 @@ fn run(lab: &mut Lab, graphs: &[Titled]) -> Result<()> {
     let plan = plan(&contenders, dimension, by_trees(splits));
 
     let sheet = levels(&contenders, &lab.run_each(&datasets, &plan, 0..1)?, Metric::Accuracy);
-    lab.writeup.figure("figure-8", "Figure 8: predicting `mature`", sheet.dots("accuracy"), sheet);
+    lab.writeup.figure(
+        "figure-8",
+        "Figure 8: predicting mature accounts",
+        sheet.dots("accuracy"),
+        sheet,
+    );
     let datasets =
         Vec::from_iter(lab.datasets_read(graphs, read_views)?.into_iter().map(log_views));
     let sheet = levels(&contenders, &lab.run_each(&datasets, &plan, 0..1)?, Metric::R2);
-    lab.writeup.figure("views", "Predicting ln(1 + `views`)", sheet.dots("R²"), sheet);
+    lab.writeup.figure("views", "Predicting ln(1 + views)", sheet.dots("R²"), sheet);
     Ok(())
 }
 
