@@ -66,18 +66,23 @@ pub(crate) fn entry(
     Entry { psi, role_score, accuracy, ..entry }
 }
 
-/// The order of `entries`, which all have `metric`, from best to worst.
-fn places<'a>(entries: impl IntoIterator<Item = &'a Entry>, metric: Metric) -> Vec<Place> {
+/// The order of `entries`, which all have `metric`, from best to worst. Those that are
+/// not clearly more than `margin` apart are tied.
+fn places<'a>(
+    entries: impl IntoIterator<Item = &'a Entry>,
+    metric: Metric,
+    margin: f64,
+) -> Vec<Place> {
     let sign = if metric.higher_is_better() { 1.0 } else { -1.0 };
     let merits = |entry: &Entry| {
         Vec::from_iter(entry.metrics[&metric].values.iter().map(|value| sign * value))
     };
-    ranking::rank(&Vec::from_iter(entries.into_iter().map(merits)), metric.margin())
+    ranking::rank(&Vec::from_iter(entries.into_iter().map(merits)), margin)
 }
 
 /// Sorts `entries`, which all have `metric`, and fills in their ranks and scores.
-pub(crate) fn sort(entries: Vec<Entry>, metric: Metric) -> Vec<Entry> {
-    let places = places(&entries, metric);
+pub(crate) fn sort(entries: Vec<Entry>, metric: Metric, margin: f64) -> Vec<Entry> {
+    let places = places(&entries, metric, margin);
     let mut entries: Vec<_> = entries.into_iter().map(Some).collect();
     let ranked = places.into_iter().filter_map(|Place { index, rank, behind }| {
         let entry = entries[index].take()?;
@@ -90,16 +95,20 @@ pub(crate) fn sort(entries: Vec<Entry>, metric: Metric) -> Vec<Entry> {
 pub(crate) fn verdict<'a>(
     entries: impl Iterator<Item = &'a Entry>,
     metric: Metric,
+    margin: f64,
 ) -> Option<Verdict> {
     let measured = entries.filter(|entry| entry.metrics.contains_key(&metric));
     let (baselines, embeddings): (Vec<_>, Vec<_>) =
         measured.partition(|entry| entry.kind == Kind::Baseline);
-    let leaders =
-        places(embeddings.iter().copied(), metric).into_iter().take_while(|place| place.rank == 1);
+    let leaders = places(embeddings.iter().copied(), metric, margin)
+        .into_iter()
+        .take_while(|place| place.rank == 1);
     let best: Vec<&Entry> = leaders.map(|place| embeddings[place.index]).collect();
     let leader = *best.first()?;
     let is_unbeaten = |baseline: &&Entry| {
-        places([leader, *baseline], metric).iter().any(|place| place.index == 1 && place.rank == 1)
+        places([leader, *baseline], metric, margin)
+            .iter()
+            .any(|place| place.index == 1 && place.rank == 1)
     };
     Some(Verdict {
         metric,

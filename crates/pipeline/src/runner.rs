@@ -11,7 +11,7 @@ use crate::cache::graph_fingerprint;
 use crate::candidate::{Candidate, Source};
 use crate::effort::Effort;
 use crate::job::{Evaluation, Finding, Nodes, extend_distinct};
-use crate::tuning::Search;
+use crate::tuning::{self, Search};
 use crate::{
     Cache, Comparison, Dataset, Error, Evaluations, Executor, GraphFacts, Job, Kind, Local, Metric,
     Omission, Outcome, Plan, Subject, Tuning, Worker, projection, ranking,
@@ -325,10 +325,14 @@ fn assemble(
             comparison.failures.push(Omission { name: entry.name, reason });
         }
     }
+    // Every split tests on the same reserved nodes, so their luck shows in no interval.
+    let luck = comparison.tuning.as_ref().map_or(0.0, |tuning| tuning::luck(tuning.reserved_nodes));
+    let margin = |of: Metric| of.margin().max(if of == metric { luck } else { 0.0 });
     comparison.refinements = ranking::contrasts(&ranked);
     comparison.ranking =
-        ranking::sort(ranked.into_iter().map(|(_, entry)| entry).collect(), metric);
-    comparison.link_baselines = ranking::sort(comparison.link_baselines, Metric::LinkAuc);
+        ranking::sort(ranked.into_iter().map(|(_, entry)| entry).collect(), metric, margin(metric));
+    comparison.link_baselines =
+        ranking::sort(comparison.link_baselines, Metric::LinkAuc, margin(Metric::LinkAuc));
     if let (None, Some(failure)) = (comparison.winner(), comparison.failures.first()) {
         return Err(Error::NothingScored(format!("{}: {}", failure.name, failure.reason)));
     }
@@ -336,7 +340,11 @@ fn assemble(
     let mut questions = vec![metric];
     extend_distinct(&mut questions, [Metric::RoleScore, Metric::Cge, Metric::LinkAuc]);
     let verdict = |metric| {
-        ranking::verdict(comparison.ranking.iter().chain(&comparison.link_baselines), metric)
+        ranking::verdict(
+            comparison.ranking.iter().chain(&comparison.link_baselines),
+            metric,
+            margin(metric),
+        )
     };
     comparison.verdicts = questions.into_iter().filter_map(verdict).collect();
     Ok(comparison)

@@ -20,10 +20,13 @@ const RESERVED: f64 = 0.25;
 const PARENTS: usize = 3;
 /// The share of the budget that goes to variants. The rest tells the best ones apart.
 const EXPLORATION: f64 = 0.55;
-/// A variant has to lead the best default by this much over √nodes. Two embeddings that disagree
-/// on a tenth of the nodes differ by about that much through the luck of the nodes alone.
-const LUCK: f64 = 0.35;
 const DIMENSIONS: [usize; 6] = [128, 64, 32, 16, 8, 4];
+
+/// The lead that the luck of so many test `nodes` alone gives one of two equally good embeddings,
+/// if they disagree on an eighth of the nodes. A variant has to lead the best default by more.
+pub(crate) fn luck(nodes: usize) -> f64 {
+    0.35 / (nodes as f64).sqrt()
+}
 
 /// A candidate, with its mean score on each seed so far.
 struct Contender {
@@ -152,7 +155,7 @@ impl<'a> Search<'a> {
         let subject = worker.subject();
         let known =
             subject.labels.as_ref().map_or(subject.scored.len(), |labels| labels.nodes.len());
-        let luck = LUCK / (known as f64).sqrt();
+        let luck = luck(known);
         let holds = |held: &Contender| {
             is_incumbent(held) && held.merit(seeds) + luck >= field[0].merit(seeds)
         };
