@@ -4,7 +4,6 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use nodelens_numerics::parallel;
-use rayon::prelude::*;
 
 /// The neighbour lists of a graph, in one direction.
 ///
@@ -89,14 +88,7 @@ impl Adjacency {
         &self,
         value: impl Fn(u32, u32, usize) -> T + Sync,
     ) -> Vec<T> {
-        let mut values = vec![T::default(); self.targets.len()];
-        let rows = parallel::split_rows(&mut values, &self.offsets);
-        rows.into_par_iter().enumerate().with_min_len(256).for_each(|(node, row)| {
-            for (slot, arc) in row.iter_mut().zip(self.arcs(node as u32)) {
-                *slot = value(node as u32, self.targets[arc], arc);
-            }
-        });
-        values
+        parallel::map_rows(&self.offsets, |node, arc| value(node as u32, self.targets[arc], arc))
     }
 
     pub(crate) fn with_weights(&self, weights: Option<Vec<f64>>) -> Self {

@@ -4,17 +4,20 @@
 //! ways to extend an edge, and subtract those that turn out to have more edges than the motif.
 
 use nodelens_graph_core::{Cancelled, Monitor};
+use rayon::prelude::*;
 
-use crate::triangles::{Pair, Triangle};
-use crate::{Motif, ORBITS, Oriented, cliques, cycles};
+use crate::links::Links;
+use crate::tally::Pair;
+use crate::{Motif, ORBITS, Oriented, Triangle, cliques, cycles};
 
 /// What has to be counted before the formulas apply.
 pub(crate) struct Census<'a> {
     oriented: &'a Oriented,
+    links: Links,
     triangles: Vec<u32>,
     cliques: Vec<u64>,
-    /// Summed over an edge's triangles: the other triangles on their other two edges, and the
-    /// other edges at their third node.
+    /// Summed over an edge's triangles: the triangles on their other two edges, and the edges at
+    /// their third node.
     around: Vec<Pair<u64>>,
     /// Without them, the counts of [`Motif::Path4`] and [`Motif::Cycle4`] mean nothing.
     cycles: Option<Vec<u64>>,
@@ -51,22 +54,25 @@ impl<'a> Census<'a> {
         motifs: &[Motif],
         monitor: &Monitor,
     ) -> Result<Self, Cancelled> {
-        let triangles = oriented.count_triangles(monitor)?;
-        let around = oriented.sum_ranked_triangles(monitor, |triangle| {
-            let Triangle { nodes: [_, _, c], edges: [_, ac, bc] } = triangle;
-            Pair(u64::from(triangles[ac]) + u64::from(triangles[bc]) - 2, oriented.degree(c) - 2)
+        let (links, triangles) =
+            rayon::join(|| Links::new(oriented), || oriented.triangles_per_edge(monitor));
+        let (triangles, degrees) = (triangles?, oriented.degrees());
+        let degree = |rank: u32| degrees[rank as usize] as u64;
+        let around = oriented.sum_triangles(monitor, |triangle| {
+            let Triangle { ranks: [_, _, c], edges: [_, ac, bc] } = triangle;
+            Pair(u64::from(triangles[ac]) + u64::from(triangles[bc]), degree(c))
         })?;
         let cliques = cliques::per_edge(oriented, Motif::Clique4, monitor)?;
         let needs_cycles = motifs.iter().any(|motif| matches!(motif, Motif::Path4 | Motif::Cycle4));
-        let cycles = needs_cycles.then(|| cycles::per_edge(oriented, monitor)).transpose()?;
-        let nodes = oriented.map_ranks(|rank| {
-            let links = || oriented.links(rank);
-            let sides: u64 = links().map(|link| u64::from(triangles[link.edge as usize])).sum();
-            let two_steps = links().map(|link| oriented.degree(link.rank) - 1).sum();
-            NodeSums { degree: oriented.degree(rank), triangles: sides / 2, two_steps }
-        });
-        let ranks = oriented.node_of_rank.iter().map(|&node| nodes[node as usize]).collect();
-        Ok(Self { oriented, triangles, cliques, around, cycles, ranks })
+        let cycles = needs_cycles.then(|| cycles::per_edge(&links, monitor)).transpose()?;
+        let sums = |rank: u32| {
+            let (edges, others) = (&links.edges[links.arcs(rank)], &links.ranks[links.arcs(rank)]);
+            let sides: u64 = edges.iter().map(|&edge| u64::from(triangles[edge as usize])).sum();
+            let two_steps = others.iter().map(|&other| degree(other) - 1).sum();
+            NodeSums { degree: degree(rank), triangles: sides / 2, two_steps }
+        };
+        let ranks = (0..degrees.len() as u32).into_par_iter().with_min_len(512).map(sums).collect();
+        Ok(Self { oriented, links, triangles, cliques, around, cycles, ranks })
     }
 
     /// The copies of a `motif` of up to four nodes on each edge.
@@ -80,6 +86,8 @@ impl<'a> Census<'a> {
         let (a, b) = (self.ranks[a as usize], self.ranks[b as usize]);
         let (triangle, clique) = (u64::from(self.triangles[edge]), self.cliques[edge]);
         let Pair(side_triangles, apex_edges) = self.around[edge];
+        // Each of the edge's own triangles is among them twice.
+        let [side_triangles, apex_edges] = [side_triangles, apex_edges].map(|sum| sum - 2 * triangle);
         // The neighbours that each end has to itself.
         let (only_a, only_b) = (a.degree - 1 - triangle, b.degree - 1 - triangle);
 
@@ -107,8 +115,8 @@ impl<'a> Census<'a> {
     /// How often a node takes each place, in the order of [`Orbits`](crate::Orbits).
     pub fn orbits(&self, rank: u32) -> [u128; ORBITS] {
         let mut sums = [0u128; 10];
-        self.oriented.links(rank).for_each(|link| {
-            let p = self.places(link.edge as usize, rank, link.rank);
+        self.links.arcs(rank).for_each(|arc| {
+            let p = self.places(self.links.edges[arc] as usize, rank, self.links.ranks[arc]);
             let terms = [
                 p.path_end,
                 p.path_middle,

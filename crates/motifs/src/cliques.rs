@@ -3,13 +3,10 @@
 //! A clique is found at its lowest node, among that node's few upper neighbours. Their edges fit a
 //! small bit matrix, in which one `AND` counts many cliques without listing them.
 
-use std::sync::Mutex;
-
 use nodelens_graph_core::{Cancelled, Monitor};
-use nodelens_numerics::{parallel, simd};
+use nodelens_numerics::simd;
 
-use crate::triangles::Marks;
-use crate::{Motif, Oriented};
+use crate::{Motif, Oriented, tally};
 
 /// The number of copies of `clique`, which has four or five nodes, on each edge.
 pub(crate) fn per_edge(
@@ -18,15 +15,16 @@ pub(crate) fn per_edge(
     monitor: &Monitor,
 ) -> Result<Vec<u64>, Cancelled> {
     let stage = monitor.stage(&format!("counting {clique}"), oriented.node_count());
-    let mut counts = vec![0; oriented.edge_count()];
-    let rows = locked_rows(&mut counts, &oriented.upper_offsets);
-    let scratch = || (Marks::new(oriented), Neighborhood::default());
-    oriented.visit(&stage, vec![(); rows.len()], scratch, |(marks, local), lowest, ()| {
+    let scratch = || Neighborhood::new(oriented);
+    tally::fill_rows(&oriented.offsets, &stage, scratch, |local, rows, lowest| {
         let above = oriented.above(lowest);
         if above.len() + 1 < clique.nodes() {
             return;
         }
-        local.load(oriented, marks, above);
+        local.load(oriented, lowest);
+        if local.edges.len() < 3 {
+            return;
+        }
         let mut own = vec![0; above.len()];
         let mut common = vec![0; local.words];
         // One node of a dense graph can take long, so look out for cancellation in between.
@@ -34,46 +32,35 @@ pub(crate) fn per_edge(
             if monitor.check().is_err() {
                 return;
             }
-            let mut row = lock(&rows[above[edges[0].from] as usize]);
-            simd::vectorized(
-                #[inline(always)]
-                || {
-                    for &LocalEdge { from, to, at } in edges {
-                        let count = match clique {
-                            Motif::Clique4 => shared_bits(local.row(from), local.row(to)),
-                            _ => local.edges_among_common(from, to, &mut common),
-                        };
-                        row[at] += count;
-                        own[from] += count;
-                        own[to] += count;
-                    }
-                },
-            );
+            rows.add(above[edges[0].from], |row| {
+                simd::vectorized(
+                    #[inline(always)]
+                    || {
+                        for &LocalEdge { from, to, at } in edges {
+                            let count = match clique {
+                                Motif::Clique4 => shared_bits(local.row(from), local.row(to)),
+                                _ => local.edges_among_common(from, to, &mut common),
+                            };
+                            row[at] += count;
+                            own[from] += count;
+                            own[to] += count;
+                        }
+                    },
+                )
+            });
         }
         // A clique on an edge of the lowest node was met once for each of its other nodes.
         let repeats = clique.nodes() as u64 - 2;
-        let mut row = lock(&rows[lowest as usize]);
-        row.iter_mut().zip(own).for_each(|(sum, count)| *sum += count / repeats);
-    })?;
-    drop(rows);
-    Ok(counts)
-}
-
-/// Rows that any thread may add to. Integer sums do not depend on who comes first.
-pub(crate) fn locked_rows<'a>(
-    values: &'a mut [u64],
-    offsets: &[usize],
-) -> Vec<Mutex<&'a mut [u64]>> {
-    parallel::split_rows(values, offsets).into_iter().map(Mutex::new).collect()
-}
-
-pub(crate) fn lock<T>(row: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    row.lock().expect("no thread panics while it holds a row")
+        rows.add(lowest, |row| {
+            row.iter_mut().zip(own).for_each(|(sum, count)| *sum += count / repeats)
+        });
+    })
 }
 
 /// The edges among one node's upper neighbours, which are numbered by their position.
-#[derive(Default)]
 struct Neighborhood {
+    /// For each rank, its position from 1 while the edges are looked for, and else 0.
+    positions: Vec<u32>,
     words: usize,
     matrix: Vec<u64>,
     edges: Vec<LocalEdge>,
@@ -87,21 +74,34 @@ struct LocalEdge {
 }
 
 impl Neighborhood {
-    fn load(&mut self, oriented: &Oriented, marks: &mut Marks, members: &[u32]) {
+    fn new(oriented: &Oriented) -> Self {
+        Self { positions: vec![0; oriented.node_count()], words: 0, matrix: vec![], edges: vec![] }
+    }
+
+    fn load(&mut self, oriented: &Oriented, lowest: u32) {
+        let (members, positions) = (oriented.above(lowest), &mut self.positions[..]);
         self.words = members.len().div_ceil(64);
         self.matrix.clear();
         self.matrix.resize(members.len() * self.words, 0);
         self.edges.clear();
-        marks.set(members);
-        for (from, &member) in members.iter().enumerate() {
-            oriented.prefetch_above(members, from);
-            marks.find(oriented.above(member), |at, to| {
-                self.matrix[from * self.words + to / 64] |= 1 << (to % 64);
-                self.matrix[to * self.words + from / 64] |= 1 << (from % 64);
-                self.edges.push(LocalEdge { from, to, at });
-            });
+        members.iter().zip(1..).for_each(|(&rank, at)| positions[rank as usize] = at);
+        for (from, (&member, edge)) in members.iter().zip(oriented.edges_above(lowest)).enumerate() {
+            oriented.prefetch_after(edge);
+            for (chunk, start) in oriented.above(member).chunks(64).zip((0..).step_by(64)) {
+                // Hits are unpredictable, so gather them without a branch first.
+                let is_hit = |&rank: &u32| u64::from(positions[rank as usize] != 0);
+                let mut hits = chunk.iter().rev().fold(0, |hits, rank| 2 * hits + is_hit(rank));
+                while hits != 0 {
+                    let at = hits.trailing_zeros() as usize;
+                    hits &= hits - 1;
+                    let to = positions[chunk[at] as usize] as usize - 1;
+                    self.matrix[from * self.words + to / 64] |= 1 << (to % 64);
+                    self.matrix[to * self.words + from / 64] |= 1 << (from % 64);
+                    self.edges.push(LocalEdge { from, to, at: start + at });
+                }
+            }
         }
-        marks.clear(members);
+        members.iter().for_each(|&rank| positions[rank as usize] = 0);
     }
 
     #[inline(always)]

@@ -15,42 +15,61 @@ pub struct MotifCounts {
     /// The copies that hold each node: OFFER's motif node degree (MND).
     pub per_node: Vec<u64>,
     /// The copies that hold each arc of [`Graph::outgoing`]: OFFER's motif edge degree (MED).
+    /// [`count_at_nodes`] leaves this empty.
     pub per_arc: Vec<u64>,
 }
 
 /// Counts the induced copies of `motif`, ignoring direction and weights.
 pub fn count(graph: &Graph, motif: Motif, monitor: &Monitor) -> Result<MotifCounts, Error> {
+    count_with(graph, motif, true, monitor)
+}
+
+/// Like [`count`] without the counts per arc, which for triangles takes half the time.
+pub fn count_at_nodes(
+    graph: &Graph,
+    motif: Motif,
+    monitor: &Monitor,
+) -> Result<MotifCounts, Error> {
+    count_with(graph, motif, false, monitor)
+}
+
+fn count_with(
+    graph: &Graph,
+    motif: Motif,
+    arcs: bool,
+    monitor: &Monitor,
+) -> Result<MotifCounts, Error> {
     let oriented = Oriented::new(graph)?;
-    let (per_node, per_arc) = match motif {
-        Motif::Triangle => spread(&oriented, graph, motif, &oriented.count_triangles(monitor)?),
+    match motif {
+        Motif::Triangle if !arcs => totalled(motif, oriented.triangles_per_node(monitor)?, None),
+        Motif::Triangle => {
+            let per_edge = oriented.triangles_per_edge(monitor)?;
+            let twice = oriented.sum_edges(|edge, _| [u64::from(per_edge[edge]); 2]);
+            let per_node = twice.into_iter().map(|sum| sum / 2).collect();
+            totalled(motif, per_node, Some(oriented.per_arc(graph, &per_edge)))
+        }
         Motif::Clique4 | Motif::Clique5 => {
-            spread(&oriented, graph, motif, &cliques::per_edge(&oriented, motif, monitor)?)
+            let per_edge = cliques::per_edge(&oriented, motif, monitor)?;
+            let sums = oriented.sum_edges(|edge, _| [u128::from(per_edge[edge]); 2]);
+            let per_node = sums.into_iter().map(|sum| sum / (motif.nodes() as u128 - 1)).collect();
+            totalled(motif, per_node, arcs.then(|| oriented.per_arc(graph, &per_edge)))
         }
         _ => {
             let census = Census::new(&oriented, &[motif], monitor)?;
             let per_node = oriented.map_ranks(|rank| orbits::copies(&census.orbits(rank), motif));
-            (per_node, oriented.per_arc(graph, &census.per_edge(motif)))
+            totalled(motif, per_node, arcs.then(|| oriented.per_arc(graph, &census.per_edge(motif))))
         }
-    };
-    let total = motif.narrow(per_node.iter().sum::<u128>() / motif.nodes() as u128)?;
-    // No node has more than the total.
-    let per_node = per_node.into_iter().map(|count| count as u64).collect();
-    Ok(MotifCounts { motif, total, per_node, per_arc })
+    }
 }
 
-/// The copies of a `clique` per node and per arc, from those per edge.
-fn spread<T: Copy + Default + Sync>(
-    oriented: &Oriented,
-    graph: &Graph,
-    clique: Motif,
-    per_edge: &[T],
-) -> (Vec<u128>, Vec<u64>)
-where
-    u64: From<T>,
-{
-    let per_node = oriented.map_ranks(|rank| {
-        let counts = oriented.links(rank).map(|link| u64::from(per_edge[link.edge as usize]));
-        counts.map(<u128 as From<u64>>::from).sum::<u128>() / (clique.nodes() as u128 - 1)
-    });
-    (per_node, oriented.per_arc(graph, per_edge))
+fn totalled<T: Copy + Into<u128>>(
+    motif: Motif,
+    per_node: Vec<T>,
+    per_arc: Option<Vec<u64>>,
+) -> Result<MotifCounts, Error> {
+    let sum: u128 = per_node.iter().map(|&count| count.into()).sum();
+    let total = motif.narrow(sum / motif.nodes() as u128)?;
+    // No node has more than the total.
+    let per_node = per_node.into_iter().map(|count| count.into() as u64).collect();
+    Ok(MotifCounts { motif, total, per_node, per_arc: per_arc.unwrap_or_default() })
 }

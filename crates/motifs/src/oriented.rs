@@ -1,12 +1,11 @@
 //! A graph with every edge pointing at its end of higher degree.
 //!
-//! Inside, nodes go by *rank*: 0 is the largest hub. No node has more than √(2m) neighbours above
-//! it, which is what bounds the cost of every count in this crate.
+//! No node then has more than √(2m) neighbours above it, which is what bounds the cost of every
+//! count in this crate.
 
-use std::cmp::Reverse;
-use std::ops::Range;
+use std::ops::{AddAssign, Range};
 
-use nodelens_graph_core::{Cancelled, Graph, Stage};
+use nodelens_graph_core::Graph;
 use nodelens_numerics::{parallel, simd};
 use rayon::prelude::*;
 
@@ -17,9 +16,10 @@ pub(crate) const AHEAD: usize = 6;
 
 /// The edges of a graph without direction or weights, numbered and ready for listing triangles.
 ///
-/// Values per edge are plain vectors: [`map_edges`](Self::map_edges) and
-/// [`sum_triangles`](Self::sum_triangles) make them, and [`map_nodes`](Self::map_nodes) and
-/// [`per_arc`](Self::per_arc) bring them back to the graph.
+/// Nodes go by *rank*: 0 is the largest hub. Values per rank and per edge are plain vectors:
+/// [`map_nodes`](Self::map_nodes), [`map_edges`](Self::map_edges) and
+/// [`sum_triangles`](Self::sum_triangles) make them, and [`sum_edges`](Self::sum_edges) brings
+/// them back to the graph's nodes.
 ///
 /// ```
 /// use nodelens_graph_core::{Monitor, generators};
@@ -27,27 +27,19 @@ pub(crate) const AHEAD: usize = 6;
 ///
 /// // For each node, the total weight of the edges between its neighbours.
 /// let oriented = Oriented::new(&generators::complete(3))?;
-/// let weights = oriented.map_edges(|a, b| f64::from(a + b));
-/// let among = oriented.sum_corners(&Monitor::default(), |t| weights[t.edges[2]] / 2.0)?;
-/// assert_eq!(among, [3.0, 2.0, 1.0]);
+/// let weights = oriented.map_edges(|a, b| a + b);
+/// let twice = oriented.sum_corners(&Monitor::default(), |t| weights[t.edges[2]])?;
+/// assert_eq!(twice, [6, 4, 2]);
 /// # Ok::<(), nodelens_motifs::Error>(())
 /// ```
 #[derive(Debug, Clone)]
 pub struct Oriented {
-    pub(crate) node_of_rank: Vec<u32>,
+    graph: Graph,
+    node_of_rank: Vec<u32>,
     rank_of_node: Vec<u32>,
-    pub(crate) upper_offsets: Vec<usize>,
-    /// The neighbours above each rank, in order. An edge's number is its position here.
-    pub(crate) upper: Vec<u32>,
-    pub(crate) lower_offsets: Vec<usize>,
-    pub(crate) lower: Vec<Link>,
-}
-
-/// A neighbour, and the edge that leads to it.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Link {
-    pub rank: u32,
-    pub edge: u32,
+    pub(crate) offsets: Vec<usize>,
+    /// The ranks above each rank, in the order of their nodes. An edge's number is its position.
+    upper: Vec<u32>,
 }
 
 impl Oriented {
@@ -56,42 +48,35 @@ impl Oriented {
         let graph = graph.unweighted().undirected();
         let edges = graph.edge_count();
         u32::try_from(edges).map_err(|_| Error::TooManyEdges(edges))?;
-        let mut node_of_rank: Vec<u32> = graph.nodes().collect();
-        node_of_rank.par_sort_by_key(|&node| Reverse(graph.degree(node)));
-        let mut rank_of_node = vec![0; graph.node_count()];
-        node_of_rank.iter().zip(0..).for_each(|(&node, rank)| rank_of_node[node as usize] = rank);
+        let (node_of_rank, rank_of_node) = rank_by_degree(&graph);
 
-        let ranks_around = |rank: usize| {
-            graph.neighbors(node_of_rank[rank]).iter().map(|&node| rank_of_node[node as usize])
-        };
-        let above = |rank| ranks_around(rank).filter(|&other| (other as usize) < rank).count();
-        let ranks = 0..graph.node_count();
-        let above: Vec<usize> =
-            ranks.clone().into_par_iter().with_min_len(256).map(above).collect();
-        let upper_offsets = offsets(above.iter().copied());
-        let below =
-            above.iter().zip(&node_of_rank).map(|(above, &node)| graph.degree(node) - above);
-        let lower_offsets = offsets(below);
-
-        // Dealing the ranks out in order leaves every upper list sorted. The spare link takes the
-        // neighbours that are above, which saves an unpredictable branch.
-        let mut lower = vec![Link { rank: 0, edge: 0 }; edges + 1];
-        let mut upper = vec![0; edges];
-        let mut next: Vec<u32> = upper_offsets.iter().map(|&start| start as u32).collect();
-        for rank in ranks {
-            let (start, mut end) = (lower_offsets[rank], lower_offsets[rank]);
-            for other in ranks_around(rank) {
-                lower[end].rank = other;
-                end += usize::from(other as usize > rank);
+        let size = (graph.node_count() << 13).div_ceil(edges.max(1)).clamp(64, 4096);
+        let mut offsets = vec![0; graph.node_count() + 1];
+        let parts = node_of_rank.par_chunks(size).zip(offsets[1..].par_chunks_mut(size));
+        let parts = parts.enumerate().map_init(Vec::new, |kept, (part, (nodes, ends))| {
+            let arcs = nodes.iter().map(|&node| graph.degree(node)).sum::<usize>();
+            kept.resize(kept.len().max(arcs), 0);
+            let mut end = 0;
+            for (at, &node) in nodes.iter().enumerate() {
+                if let Some(&ahead) = nodes.get(at + AHEAD) {
+                    (0..2).for_each(|line| simd::prefetch(graph.neighbors(ahead), 16 * line));
+                }
+                // Writing every neighbour and keeping some saves an unpredictable branch.
+                for &other in graph.neighbors(node) {
+                    kept[end] = rank_of_node[other as usize];
+                    end += usize::from((kept[end] as usize) < part * size + at);
+                }
+                ends[at] = end;
             }
-            for link in &mut lower[start..end] {
-                link.edge = next[link.rank as usize];
-                next[link.rank as usize] += 1;
-                upper[link.edge as usize] = rank as u32;
-            }
+            kept[..end].to_vec()
+        });
+        let mut upper = Vec::with_capacity(edges);
+        for (part, ends) in Vec::from_par_iter(parts).into_iter().zip(offsets[1..].chunks_mut(size))
+        {
+            ends.iter_mut().for_each(|end| *end += upper.len());
+            upper.extend(part);
         }
-        lower.truncate(edges);
-        Ok(Self { node_of_rank, rank_of_node, upper_offsets, upper, lower_offsets, lower })
+        Ok(Self { graph, node_of_rank, rank_of_node, offsets, upper })
     }
 
     /// The number of nodes.
@@ -104,64 +89,102 @@ impl Oriented {
         self.upper.len()
     }
 
-    /// One value per edge, computed from its ends. They come in the order of
-    /// [`Triangle::nodes`](crate::Triangle::nodes) when that edge is the triangle's first.
+    /// One value per rank, computed from its node.
+    pub fn map_nodes<T>(&self, value: impl Fn(u32) -> T) -> Vec<T> {
+        self.node_of_rank.iter().map(|&node| value(node)).collect()
+    }
+
+    /// One value per edge, computed from its nodes: first that of the larger rank.
     pub fn map_edges<T: Clone + Default + Send>(
         &self,
         value: impl Fn(u32, u32) -> T + Sync,
     ) -> Vec<T> {
-        self.map_ranked_edges(|_, low, high| value(self.node(low), self.node(high)))
+        let node = |rank: u32| self.node_of_rank[rank as usize];
+        self.map_ranked_edges(|_, a, b| value(node(a), node(b)))
     }
 
-    /// One value per node, computed from the node and its edges.
-    pub fn map_nodes<T: Send>(
+    /// For each node, the sum of `term` over its edges, in a fixed order. `term` is given an edge
+    /// and the ranks of its ends, the larger first, and returns what each end gets.
+    pub fn sum_edges<T: Copy + Default + AddAssign + Send + Sync>(
         &self,
-        value: impl Fn(u32, &mut dyn Iterator<Item = usize>) -> T + Sync,
+        term: impl Fn(usize, [u32; 2]) -> [T; 2] + Sync,
     ) -> Vec<T> {
-        self.map_ranks(|rank| {
-            value(self.node(rank), &mut self.links(rank).map(|link| link.edge as usize))
-        })
+        let parts = self.parts();
+        let first = |part| self.offsets.partition_point(|&at| at * parts < part * self.edge_count());
+        let add_part = |part: Range<usize>| {
+            let mut sums = vec![T::default(); self.node_count()];
+            for a in first(part.start) as u32..first(part.end) as u32 {
+                let mut own = T::default();
+                for (edge, &b) in self.edges_above(a).zip(self.above(a)) {
+                    let [at_a, at_b] = term(edge, [a, b]);
+                    own += at_a;
+                    sums[b as usize] += at_b;
+                }
+                sums[a as usize] += own;
+            }
+            sums
+        };
+        let sums = parallel::reduce(0..parts, 1, &add_part, &parallel::add_vectors);
+        self.map_ranks(|rank| sums[rank as usize])
     }
 
     /// Spreads one value per edge over the outgoing arcs of `graph`, which was oriented.
-    pub fn per_arc<T: Copy + Default + Sync, U: From<T> + Clone + Default + Send>(
+    pub(crate) fn per_arc<T: Copy + Into<u64> + Sync>(
         &self,
         graph: &Graph,
         per_edge: &[T],
-    ) -> Vec<U> {
-        let mut values = vec![U::default(); graph.outgoing().targets().len()];
-        let rows = parallel::split_rows(&mut values, graph.outgoing().offsets());
-        let rows = rows.into_par_iter().enumerate().with_min_len(self.node_count() / 64);
-        rows.for_each_init(
-            || vec![T::default(); self.node_count()],
-            |by_rank, (node, row)| {
-                let links = self.links(self.rank_of_node[node]);
-                links.for_each(|link| by_rank[link.rank as usize] = per_edge[link.edge as usize]);
-                for (value, &other) in row.iter_mut().zip(graph.neighbors(node as u32)) {
-                    *value = by_rank[self.rank_of_node[other as usize] as usize].into();
+    ) -> Vec<u64> {
+        let (arcs, parts) = (self.graph.outgoing(), self.parts());
+        let total = arcs.targets().len();
+        let first = |part| arcs.offsets().partition_point(|&at| at * parts < part * total);
+        let bounds = Vec::from_iter((0..=parts).map(|part| arcs.offsets()[first(part)]));
+        let mut values = vec![0; total];
+        let slices = parallel::split_rows(&mut values, &bounds).into_par_iter().enumerate();
+        slices.for_each(|(part, values)| {
+            // Nodes take their turns in the order in which the upper lists hold them.
+            let nodes = first(part) as u32..first(part + 1) as u32;
+            let is_done = |&rank: &u32| self.node_of_rank[rank as usize] < nodes.start;
+            let done = |rank| if part == 0 { 0 } else { self.above(rank).partition_point(is_done) };
+            let next = |rank| (self.offsets[rank as usize] + done(rank)) as u32;
+            let mut next: Vec<u32> = self.graph.nodes().map(next).collect();
+            for node in nodes {
+                let a = self.rank_of_node[node as usize];
+                let mut own = self.offsets[a as usize] as u32;
+                let row = &mut values[arcs.arcs(node).start - bounds[part]..];
+                for (value, &other) in row.iter_mut().zip(arcs.neighbors(node)) {
+                    let b = self.rank_of_node[other as usize];
+                    let edge = std::hint::select_unpredictable(b < a, own, next[b as usize]);
+                    *value = per_edge[edge as usize].into();
+                    own += u32::from(b < a);
+                    next[b as usize] += u32::from(b > a);
                 }
-            },
-        );
-        values
+            }
+        });
+        if !graph.is_directed() {
+            return values;
+        }
+        graph.outgoing().map_arcs(|a, b, _| arcs.find_arc(a, b).map_or(0, |arc| values[arc]))
     }
 
-    /// Starts to load the list above the rank that comes a few places after `at` in `ranks`.
+    /// Into how many parts to cut a pass over the edges, if each part needs a value per node.
+    fn parts(&self) -> usize {
+        let worthwhile = self.edge_count() / (2 * self.node_count()).max(8192);
+        1 << worthwhile.clamp(1, 8).ilog2()
+    }
+
+    /// Starts to load the list of the rank that an edge a little after `edge` leads to.
     #[inline(always)]
-    pub(crate) fn prefetch_above(&self, ranks: &[u32], at: usize) {
-        if let Some(&rank) = ranks.get(at + AHEAD) {
-            let first = self.upper_offsets[rank as usize];
+    pub(crate) fn prefetch_after(&self, edge: usize) {
+        if let Some(&[near, .., far]) = self.upper.get(edge + AHEAD..edge + 2 * AHEAD) {
+            simd::prefetch(&self.offsets, far as usize);
+            let first = self.offsets[near as usize];
             (0..3).for_each(|line| simd::prefetch(&self.upper, first + 16 * line));
         }
     }
 
     #[inline(always)]
-    pub(crate) fn node(&self, rank: u32) -> u32 {
-        self.node_of_rank[rank as usize]
-    }
-
-    #[inline(always)]
     pub(crate) fn edges_above(&self, rank: u32) -> Range<usize> {
-        self.upper_offsets[rank as usize]..self.upper_offsets[rank as usize + 1]
+        self.offsets[rank as usize]..self.offsets[rank as usize + 1]
     }
 
     #[inline(always)]
@@ -169,72 +192,38 @@ impl Oriented {
         &self.upper[self.edges_above(rank)]
     }
 
-    #[inline(always)]
-    pub(crate) fn below(&self, rank: u32) -> &[Link] {
-        &self.lower[self.lower_offsets[rank as usize]..self.lower_offsets[rank as usize + 1]]
-    }
-
-    #[inline(always)]
-    pub(crate) fn links(&self, rank: u32) -> impl Iterator<Item = Link> {
-        let above = self.edges_above(rank);
-        let above = above.map(|edge| Link { rank: self.upper[edge], edge: edge as u32 });
-        above.chain(self.below(rank).iter().copied())
-    }
-
-    #[inline(always)]
-    pub(crate) fn degree(&self, rank: u32) -> u64 {
-        (self.above(rank).len() + self.below(rank).len()) as u64
+    /// The number of neighbours of each rank.
+    pub(crate) fn degrees(&self) -> Vec<usize> {
+        self.map_nodes(|node| self.graph.degree(node))
     }
 
     /// One value per node, computed from its rank.
     pub(crate) fn map_ranks<T: Send>(&self, value: impl Fn(u32) -> T + Sync) -> Vec<T> {
-        self.rank_of_node.par_iter().with_min_len(256).map(|&rank| value(rank)).collect()
+        self.rank_of_node.par_iter().with_min_len(1024).map(|&rank| value(rank)).collect()
     }
 
-    /// One value per edge, computed from its number and the ranks of its lower and upper ends.
+    /// One value per edge, computed from its number and the ranks of its ends, the larger first.
     pub(crate) fn map_ranked_edges<T: Clone + Default + Send>(
         &self,
         value: impl Fn(usize, u32, u32) -> T + Sync,
     ) -> Vec<T> {
-        let mut values = vec![T::default(); self.edge_count()];
-        let rows = parallel::split_rows(&mut values, &self.upper_offsets);
-        rows.into_par_iter().enumerate().with_min_len(256).for_each(|(rank, row)| {
-            for (slot, edge) in row.iter_mut().zip(self.edges_above(rank as u32)) {
-                *slot = value(edge, rank as u32, self.upper[edge]);
-            }
-        });
-        values
-    }
-
-    /// Hands every rank its item, in parallel. Each thread makes its `scratch` space once.
-    pub(crate) fn visit<T: Send, S>(
-        &self,
-        stage: &Stage,
-        mut items: Vec<T>,
-        scratch: impl Fn() -> S + Sync + Send,
-        visit: impl Fn(&mut S, u32, &mut T) + Sync + Send,
-    ) -> Result<(), Cancelled> {
-        const EDGES_PER_TASK: u64 = 2048;
-        let (mut rest, mut next) = (&mut items[..], 0);
-        let tasks = std::iter::from_fn(|| {
-            let (first, mut edges) = (next, 0);
-            while edges < EDGES_PER_TASK && (next as usize) < self.node_count() {
-                (edges, next) = (edges + 1 + self.degree(next), next + 1);
-            }
-            Some(first).zip(rest.split_off_mut(..(next - first) as usize)).filter(|_| next > first)
-        });
-        tasks.par_bridge().try_for_each_init(scratch, |scratch, (first, items)| {
-            items.iter_mut().zip(first..).for_each(|(item, rank)| visit(scratch, rank, item));
-            stage.advance(items.len())
-        })
+        parallel::map_rows(&self.offsets, |rank, edge| value(edge, rank as u32, self.upper[edge]))
     }
 }
 
-fn offsets(lengths: impl Iterator<Item = usize>) -> Vec<usize> {
-    let mut end = 0;
-    let ends = lengths.map(|length| {
-        end += length;
-        end
+/// The nodes by falling degree, and the place of each in that order: a counting sort.
+fn rank_by_degree(graph: &Graph) -> (Vec<u32>, Vec<u32>) {
+    let degrees = || graph.outgoing().offsets().array_windows().map(|[start, end]| end - start);
+    let mut next = vec![0; degrees().max().unwrap_or(0) + 1];
+    degrees().for_each(|degree| next[degree] += 1);
+    let mut before = 0;
+    next.iter_mut().rev().for_each(|count| before += std::mem::replace(count, before));
+    let mut node_of_rank = vec![0; graph.node_count()];
+    let ranks = degrees().zip(0..).map(|(degree, node)| {
+        let rank = next[degree];
+        (next[degree], node_of_rank[rank as usize]) = (rank + 1, node);
+        rank
     });
-    std::iter::once(0).chain(ends).collect()
+    let rank_of_node = ranks.collect();
+    (node_of_rank, rank_of_node)
 }

@@ -123,7 +123,7 @@ fn tally(graph: &Graph, motifs: &[Motif], monitor: &Monitor) -> Result<Vec<Tally
         let per_edge = match (motif, &census) {
             (Motif::Clique5, _) => cliques::per_edge(&oriented, motif, monitor)?,
             (_, Some(census)) => census.per_edge(motif),
-            (_, None) => oriented.count_triangles(monitor)?.into_iter().map(u64::from).collect(),
+            (_, None) => oriented.triangles_per_edge(monitor)?.into_iter().map(u64::from).collect(),
         };
         let sum: u128 = per_edge.iter().map(|&count| u128::from(count)).sum();
         let edges = per_edge.iter().filter(|&&count| count > 0).count();
@@ -162,6 +162,6 @@ fn steps(graph: &Graph, motifs: &[Motif], monitor: &Monitor) -> Result<f64, Erro
     if steps > STEPS_PER_GRAPH || !motifs.contains(&Motif::Clique5) {
         return Ok(steps);
     }
-    let triangles = Oriented::new(graph)?.count_triangles(monitor)?;
+    let triangles = Oriented::new(graph)?.triangles_per_edge(monitor)?;
     Ok(steps + triangles.iter().map(|&count| f64::from(count).powi(2) / 4.0).sum::<f64>())
 }

@@ -57,7 +57,11 @@ pub fn compute(
         match outcomes.remove(&feature).expect("every wanted feature has an outcome") {
             Ok(Column { mut values, accuracy }) => {
                 match feature {
-                    Feature::Coreness | Feature::Eccentricity => {}
+                    // These come from whole numbers, so equal ones are equal to the last bit.
+                    Feature::Coreness
+                    | Feature::Eccentricity
+                    | Feature::Clustering
+                    | Feature::NeighborDegree => {}
                     Feature::Eigenvector | Feature::Hub => restore_ties(&mut values, 1e-13),
                     _ => restore_ties(&mut values, 0.0),
                 }

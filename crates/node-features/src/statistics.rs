@@ -58,12 +58,12 @@ impl GraphStatistics {
         let components = Components::of(graph);
 
         let triads = Triads::new(graph)?;
-        let per_edge = triads.oriented.count_triangles(monitor)?;
-        let triangles = per_edge.iter().map(|&count| u64::from(count)).sum::<u64>() / 3;
+        let per_node = triads.oriented.triangles_per_node(monitor)?;
+        let triangles = per_node.iter().sum::<u64>() / 3;
         let (closed, local) = if graph.is_directed() {
-            (triads.arcs_among_successors(monitor)?.iter().sum(), triads.clustering(monitor)?)
+            (triads.arcs_among_successors(monitor)? as f64, triads.clustering(monitor)?)
         } else {
-            (6.0 * triangles as f64, triads.undirected_clustering(&per_edge))
+            (6.0 * triangles as f64, triads.undirected_clustering(&per_node))
         };
         let open: f64 = graph.nodes().map(|node| ordered_pairs(graph.neighbors(node).len())).sum();
         let possible = ordered_pairs(graph.node_count()).max(1.0);

@@ -20,71 +20,71 @@ impl<'a> Triads<'a> {
     pub fn clustering(&self, monitor: &Monitor) -> Result<Vec<f64>, Cancelled> {
         let (graph, oriented) = (self.graph, &self.oriented);
         if !graph.is_directed() {
-            return Ok(self.undirected_clustering(&oriented.count_triangles(monitor)?));
+            return Ok(self.undirected_clustering(&oriented.triangles_per_node(monitor)?));
         }
         let arcs = oriented
             .map_edges(|a, b| u8::from(graph.has_edge(a, b)) + u8::from(graph.has_edge(b, a)));
         let closed = oriented.sum_triangles(monitor, |triangle| {
             u64::from(triangle.edges.map(|edge| arcs[edge]).iter().product::<u8>())
         })?;
-        Ok(oriented.map_nodes(|node, edges| {
-            let (closed, neighbors) =
-                edges.fold((0, 0), |(sum, n), edge| (sum + closed[edge], n + 1));
-            let mutual = graph.degree(node) - neighbors;
-            closed as f64
-                / (2.0 * (ordered_pairs(graph.degree(node)) - 2.0 * mutual as f64)).max(1.0)
-        }))
+        let closed = oriented.sum_edges(|edge, _| [closed[edge]; 2]);
+        let mutual = oriented.sum_edges(|edge, _| [u32::from(arcs[edge] - 1); 2]);
+        let share = |((node, closed), mutual): ((u32, u64), u32)| {
+            let possible = ordered_pairs(graph.degree(node)) - 2.0 * f64::from(mutual);
+            closed as f64 / (2.0 * possible).max(1.0)
+        };
+        Ok(graph.nodes().zip(closed).zip(mutual).map(share).collect())
     }
 
-    /// Local clustering, from the `triangles` on each edge.
-    pub fn undirected_clustering(&self, triangles: &[u32]) -> Vec<f64> {
-        self.oriented.map_nodes(|node, edges| {
-            let closed: u64 = edges.map(|edge| u64::from(triangles[edge])).sum();
-            closed as f64 / ordered_pairs(self.graph.degree(node)).max(1.0)
-        })
+    /// Local clustering, from the `triangles` at each node.
+    pub fn undirected_clustering(&self, triangles: &[u64]) -> Vec<f64> {
+        let share = |(node, &closed): (u32, &u64)| {
+            2.0 * closed as f64 / ordered_pairs(self.graph.degree(node)).max(1.0)
+        };
+        self.graph.nodes().zip(triangles).map(share).collect()
     }
 
     /// Burt's constraint, Σᵥ (pᵤᵥ + Σₓ pᵤₓ pₓᵥ)², with p the share of a node's ties.
+    ///
+    /// The inner sums are taken in fixed point, in which their order does not matter.
     pub fn constraint(&self, monitor: &Monitor) -> Result<Vec<f64>, Cancelled> {
-        let graph = self.graph;
+        const LARGEST: f64 = (1u64 << 62) as f64;
+        let (graph, oriented) = (self.graph, &self.oriented);
+        let shares = oriented.map_nodes(|node| degrees::strength(graph, node).recip());
+        let share = |rank: u32| shares[rank as usize];
+        let invested = |tie: f64, ends: [u32; 2]| ends.map(|end| (tie * share(end)).powi(2));
         if !graph.is_directed() && !graph.is_weighted() {
-            return self.constraint_by(monitor, |_| 1.0);
+            let unit = graph.max_degree() as f64 / LARGEST;
+            let units: Vec<u64> = shares.iter().map(|share| (share / unit) as u64).collect();
+            let indirect = oriented.sum_triangles(monitor, |it| units[it.ranks[2] as usize])?;
+            let tie = |edge: usize| 1.0 + unit * indirect[edge] as i64 as f64;
+            return Ok(oriented.sum_edges(|edge, ends| invested(tie(edge), ends)));
         }
         let arcs = graph.outgoing();
         let weight = |a, b| arcs.find_arc(a, b).map_or(0.0, |arc| arcs.weight(arc));
         let back = |a, b| if graph.is_directed() { weight(b, a) } else { 0.0 };
-        let ties = self.oriented.map_edges(|a, b| weight(a, b) + back(a, b));
-        self.constraint_by(monitor, |edge| ties[edge])
-    }
-
-    fn constraint_by(
-        &self,
-        monitor: &Monitor,
-        tie: impl Fn(usize) -> f64 + Sync,
-    ) -> Result<Vec<f64>, Cancelled> {
-        let share = |node| degrees::strength(self.graph, node).recip();
-        let share: Vec<f64> = self.graph.nodes().map(share).collect();
-        let indirect = self.oriented.sum_triangles(monitor, |triangle| {
-            let Triangle { nodes: [_, _, c], edges: [_, ac, bc] } = triangle;
-            tie(ac) * tie(bc) * share[c as usize]
+        let ties = oriented.map_edges(|a, b| weight(a, b) + back(a, b));
+        // An edge's sum is at most the strength of its weaker end.
+        let scale = |a, b| LARGEST * share(a).max(share(b));
+        let indirect = oriented.sum_triangles(monitor, |triangle| {
+            let Triangle { ranks: [a, b, c], edges: [_, ac, bc] } = triangle;
+            (ties[ac] * ties[bc] * share(c) * scale(a, b)) as u64
         })?;
-        Ok(self.oriented.map_nodes(|node, edges| {
-            let invested = |edge| (tie(edge) + indirect[edge]) * share[node as usize];
-            edges.fold(0.0, |sum, edge| sum + invested(edge).powi(2))
+        Ok(oriented.sum_edges(|edge, [a, b]| {
+            invested(ties[edge] + indirect[edge] as f64 / scale(a, b), [a, b])
         }))
     }
 
-    /// For each node, the arcs between the nodes that it leads to.
-    pub fn arcs_among_successors(&self, monitor: &Monitor) -> Result<Vec<f64>, Cancelled> {
+    /// The arcs between two nodes that a third leads to, once for each such third.
+    pub fn arcs_among_successors(&self, monitor: &Monitor) -> Result<u64, Cancelled> {
         let graph = self.graph;
-        let ways = self.oriented.map_edges(|a, b| {
-            let (first, second) = (a.min(b), a.max(b));
-            [graph.has_edge(first, second), graph.has_edge(second, first)]
-        });
-        let leads = |from: u32, to: u32, edge: usize| ways[edge][usize::from(from > to)];
-        self.oriented.sum_corners(monitor, |Triangle { nodes: [a, b, c], edges: [ab, ac, bc] }| {
-            f64::from(leads(a, b, ab) & leads(a, c, ac) & leads(b, c, bc))
-        })
+        let ways = self.oriented.map_edges(|a, b| [graph.has_edge(a, b), graph.has_edge(b, a)]);
+        let leads = |from: u32, to: u32, edge: usize| ways[edge][usize::from(from < to)];
+        let per_node = self.oriented.sum_corners(monitor, |triangle| {
+            let Triangle { ranks: [a, b, c], edges: [ab, ac, bc] } = triangle;
+            u64::from(leads(a, b, ab) & leads(a, c, ac) & leads(b, c, bc))
+        })?;
+        Ok(per_node.iter().sum())
     }
 }
 

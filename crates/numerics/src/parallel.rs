@@ -48,6 +48,26 @@ pub fn split_rows<'a, T>(mut values: &'a mut [T], offsets: &[usize]) -> Vec<&'a 
     rows.map(|row| row.expect("offsets lie within the values")).collect()
 }
 
+/// One value per entry of a sparse matrix whose rows start at `offsets`, computed from the entry's
+/// row and its position.
+pub fn map_rows<T: Clone + Default + Send>(
+    offsets: &[usize],
+    value: impl Fn(usize, usize) -> T + Sync,
+) -> Vec<T> {
+    const TASK: usize = 1 << 13;
+    let mut values = vec![T::default(); offsets[offsets.len() - 1]];
+    values.par_chunks_mut(TASK).enumerate().for_each(|(task, values)| {
+        let (first, end) = (task * TASK, task * TASK + values.len());
+        let rows = offsets.partition_point(|&start| start <= first) - 1..;
+        for row in rows.take_while(|&row| offsets[row] < end) {
+            for at in offsets[row].max(first)..offsets[row + 1].min(end) {
+                values[at - first] = value(row, at);
+            }
+        }
+    });
+    values
+}
+
 /// Runs `work` on a pool of `threads` threads; 0 means one per core.
 pub fn with_threads<T: Send>(
     threads: usize,
@@ -67,6 +87,13 @@ mod tests {
         };
         assert!((basel(1) - std::f64::consts::PI.powi(2) / 6.0).abs() < 1e-5);
         assert_eq!(basel(1).to_bits(), basel(7).to_bits());
+    }
+
+    #[test]
+    fn entries_know_their_rows_across_tasks() {
+        let offsets = [0, 0, 5, 20_000, 20_000, 20_001, 20_001];
+        let rows = [vec![1; 5], vec![2; 19_995], vec![4]].concat();
+        assert!(map_rows(&offsets, |row, at| (row, at)).into_iter().eq(rows.into_iter().zip(0..)));
     }
 
     #[test]

@@ -175,12 +175,17 @@ impl Columns {
 /// For each node of an undirected graph, the total weight of the edges between its neighbours.
 pub(crate) fn closing_edges(graph: &Graph, monitor: &Monitor) -> Result<Vec<f64>, Error> {
     let (oriented, arcs) = (Oriented::new(graph)?, graph.outgoing());
+    let Some(weights) = arcs.weights() else {
+        return Ok(oriented.triangles_per_node(monitor)?.into_iter().map(|n| n as f64).collect());
+    };
+    // In fixed point the order of the sums does not matter. No node has 2³³ terms.
+    let largest = weights.iter().copied().fold(0.0, f64::max);
+    let one = (1u128 << 94) as f64;
+    let weight = |a, b| arcs.find_arc(a, b).map_or(0.0, |at| arcs.weight(at));
+    let units = oriented.map_edges(|a, b| (weight(a, b) / largest * one) as u128);
     // Each triangle is seen twice from each corner.
-    if !graph.is_weighted() {
-        return Ok(oriented.sum_corners(monitor, |_| 0.5)?);
-    }
-    let weights = oriented.map_edges(|a, b| arcs.find_arc(a, b).map_or(0.0, |at| arcs.weight(at)));
-    Ok(oriented.sum_corners(monitor, |triangle| 0.5 * weights[triangle.edges[2]])?)
+    let twice = oriented.sum_corners(monitor, |triangle| units[triangle.edges[2]])?;
+    Ok(twice.into_iter().map(|sum| sum as f64 / one / 2.0 * largest).collect())
 }
 
 /// Keeps 30 bits, and stays finite. Sums of such values hardly depend on their order, so nodes

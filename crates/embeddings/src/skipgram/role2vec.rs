@@ -77,7 +77,7 @@ impl Role2Vec {
                 graph.nodes().map(|node| orbits.graphlets(node).map(bin)),
             ));
         }
-        let triangles = nodelens_motifs::count(graph, Motif::Triangle, monitor)?.per_node;
+        let triangles = nodelens_motifs::count_at_nodes(graph, Motif::Triangle, monitor)?.per_node;
         context.notice(
             "types use edges, wedges and triangles only: 4-node graphlets would cost too much",
         );

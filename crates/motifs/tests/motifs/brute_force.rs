@@ -1,7 +1,7 @@
 //! Every count against a look at every set of nodes.
 
 use nodelens_graph_core::{Direction, Graph, Monitor, generators};
-use nodelens_motifs::{Error, Motif, ORBITS, Oriented, count, orbits};
+use nodelens_motifs::{Error, Motif, ORBITS, Oriented, count, count_at_nodes, orbits};
 use nodelens_numerics::parallel::with_threads;
 use proptest::prelude::*;
 
@@ -65,6 +65,7 @@ proptest! {
             };
             let counts = count(&graph, motif, &monitor).unwrap();
             prop_assert_eq!(counts.total, holding(0));
+            prop_assert_eq!(&count_at_nodes(&graph, motif, &monitor).unwrap().per_node, &counts.per_node);
             prop_assert_eq!(counts.per_arc, graph.outgoing().map_arcs(|a, b, _| holding(1 << a | 1 << b)));
             for node in graph.nodes() {
                 let expected = holding(1 << node);
@@ -78,13 +79,13 @@ proptest! {
     #[test]
     fn a_triangle_names_its_own_edges(graph in small_graphs()) {
         let (graph, oriented) = (graph.undirected(), Oriented::new(&graph).unwrap());
-        let edge = |a: u32, b: u32| f64::from(1 << a | 1 << b);
-        let term = |[a, b, c]: [u32; 3], [ab, ac, bc]: [f64; 3]| {
-            f64::from(a + 3 * b + 7 * c) + ab + 11.0 * ac + 13.0 * bc
+        let edge = |a: u32, b: u32| 1 << a | 1 << b;
+        let term = |[a, b, c]: [u32; 3], [ab, ac, bc]: [u32; 3]| {
+            a + 3 * b + 7 * c + ab + 11 * ac + 13 * bc
         };
-        let edges = oriented.map_edges(edge);
+        let (nodes, edges) = (oriented.map_nodes(|node| node), oriented.map_edges(edge));
         let sums = oriented.sum_corners(&Monitor::default(), |triangle| {
-            term(triangle.nodes, triangle.edges.map(|number| edges[number]))
+            term(triangle.ranks.map(|rank| nodes[rank as usize]), triangle.edges.map(|number| edges[number]))
         });
         for (a, sum) in graph.nodes().zip(sums.unwrap()) {
             let around = graph.neighbors(a);
@@ -92,7 +93,7 @@ proptest! {
             let terms = pairs
                 .filter(|&(b, c)| graph.has_edge(b, c))
                 .map(|(b, c)| term([a, b, c], [edge(a, b), edge(a, c), edge(b, c)]));
-            prop_assert_eq!(sum, terms.sum::<f64>());
+            prop_assert_eq!(sum, terms.sum::<u32>());
         }
     }
 }
@@ -113,6 +114,16 @@ fn cliques_wider_than_a_word_follow_the_binomials() {
 }
 
 #[test]
+fn triangles_of_a_graph_of_several_parts_are_common_neighbours() {
+    let graph = generators::preferential_attachment(3000, 12, 2).unwrap();
+    let common = |a, b| graph.neighbors(a).iter().filter(|&&c| graph.has_edge(b, c)).count() as u64;
+    let counts = count(&graph, Motif::Triangle, &Monitor::default()).unwrap();
+    assert!(counts.per_arc == graph.outgoing().map_arcs(|a, b, _| common(a, b)));
+    let at_node = |a| graph.neighbors(a).iter().map(|&b| common(a, b)).sum::<u64>() / 2;
+    assert!(counts.per_node.into_iter().eq(graph.nodes().map(at_node)));
+}
+
+#[test]
 fn stars_use_all_64_bits_and_no_more() {
     let monitor = Monitor::default();
     let counts = count(&generators::star(100_001), Motif::Star4, &monitor).unwrap();
@@ -128,8 +139,8 @@ fn threads_change_nothing() {
         (generators::preferential_attachment(3000, 8, 1).unwrap(), Monitor::default());
     let run = |threads| {
         let work = || {
-            let term = |t: nodelens_motifs::Triangle| 1.0 / f64::from(1 + t.nodes[2]);
-            let sums = Oriented::new(&graph).unwrap().sum_corners(&monitor, term).unwrap();
+            let term = |edge, _| [1.0 / (1 + edge) as f64; 2];
+            let sums = Oriented::new(&graph).unwrap().sum_edges(term);
             (Motif::ALL.map(|motif| count(&graph, motif, &monitor).unwrap()), sums)
         };
         with_threads(threads, work).unwrap()

@@ -4,28 +4,31 @@
 //! grids and roads. From the uniform vector it has the same limit, also if the eigenvalue repeats.
 //! One eigenpair needs no reorthogonalisation, so a long basis is made twice instead of stored.
 
+use std::sync::Arc;
+
 use nodelens_graph_core::{Cancelled, Stage};
-use nodelens_numerics::{parallel, simd};
+use nodelens_numerics::simd;
 use rayon::prelude::*;
 
+use super::product::{ENTRIES, in_order};
 use super::{Leading, normalize};
 
 /// The basis vectors that are kept.
 const STORED: usize = 40;
 /// The error at which to stop.
 const TOLERANCE: f64 = 1e-10;
-const CHUNK: usize = 1 << 14;
 
-/// `multiply(x, y)` sets y to the matrix times x. It is called at most `products` times.
+/// `multiply(x, y)` sets y to the matrix times x, and returns x·y. It is called at most `products`
+/// times.
 pub(super) fn leading(
     nodes: usize,
     products: usize,
-    mut multiply: impl FnMut(&[f64], &mut [f64]),
+    mut multiply: impl FnMut(&[f64], &mut [f64]) -> f64,
     stage: &Stage,
 ) -> Result<Leading, Cancelled> {
-    let mut recurrence =
-        Recurrence::start(vec![0.0; nodes], vec![(nodes as f64).sqrt().recip(); nodes], 0.0);
     let (mut matrix, mut stored) = (Tridiagonal::default(), Vec::new());
+    let uniform = Arc::new(vec![(nodes as f64).sqrt().recip(); nodes]);
+    let mut recurrence = Recurrence { previous: uniform.clone(), current: uniform, beta: 0.0 };
     let (mut next_check, mut converged) = (1, false);
     while !converged && matrix.diagonal.len() < products / 2 {
         if stored.len() < STORED {
@@ -40,23 +43,25 @@ pub(super) fn leading(
         let residual = TOLERANCE * (16.0 / size as f64).powi(2).clamp(1e-3, 1.0);
         if size == next_check || recurrence.beta <= residual * matrix.diagonal[0] {
             let (value, vector) = matrix.leading(size);
-            converged = recurrence.beta * vector[size - 1] <= residual * value;
-            next_check = size + 1 + size / 32;
+            let excess = recurrence.beta * vector[size - 1] / (residual * value);
+            converged = excess <= 1.0;
+            // A step seldom gains more than two digits.
+            next_check = size + 1 + (size / 32).max(excess.log(100.0) as usize);
         }
     }
 
     let size = matrix.diagonal.len();
     let (_, shares) = matrix.leading(size);
     let mut vector = vec![0.0; nodes];
-    stored.iter().zip(&shares).for_each(|(basis, &share)| add_scaled(&mut vector, share, basis));
+    add_scaled(&mut vector, &shares, &stored);
     if let [.., previous, current] = &stored[..]
         && size > STORED
     {
-        recurrence =
-            Recurrence::start(previous.clone(), current.clone(), matrix.beside[STORED - 2]);
+        let beta = matrix.beside[STORED - 2];
+        recurrence = Recurrence { previous: previous.clone(), current: current.clone(), beta };
         for &share in &shares[STORED..] {
             recurrence.step(&mut multiply);
-            add_scaled(&mut vector, share, &recurrence.current);
+            add_scaled(&mut vector, &[share], [&recurrence.current]);
             stage.advance(1)?;
         }
     }
@@ -71,41 +76,42 @@ pub(super) fn leading(
 
 /// The last two basis vectors, from which the next follows.
 struct Recurrence {
-    previous: Vec<f64>,
-    current: Vec<f64>,
-    product: Vec<f64>,
+    previous: Arc<Vec<f64>>,
+    current: Arc<Vec<f64>>,
     beta: f64,
 }
 
 impl Recurrence {
-    fn start(previous: Vec<f64>, current: Vec<f64>, beta: f64) -> Self {
-        Self { product: vec![0.0; current.len()], previous, current, beta }
-    }
-
     /// Moves on by one vector, and returns the diagonal entry of the one it leaves.
-    fn step(&mut self, multiply: &mut impl FnMut(&[f64], &mut [f64])) -> f64 {
-        let Self { previous, current, product, beta } = self;
-        multiply(current, product);
-        add_scaled(product, -*beta, previous);
-        let alpha = dot(product, current);
-        add_scaled(product, -alpha, current);
-        *beta = dot(product, product).sqrt();
-        let scale = beta.max(f64::MIN_POSITIVE).recip();
-        let chunks = previous.par_chunks_mut(CHUNK).zip(product.par_chunks(CHUNK));
-        chunks.for_each(|(next, rest)| next.iter_mut().zip(rest).for_each(|(x, y)| *x = y * scale));
-        std::mem::swap(previous, current);
+    fn step(&mut self, multiply: &mut impl FnMut(&[f64], &mut [f64]) -> f64) -> f64 {
+        let mut next = vec![0.0; self.current.len()];
+        let alpha = multiply(&self.current, &mut next);
+        let squares = add_scaled(&mut next, &[-self.beta, -alpha], [&self.previous, &self.current]);
+        self.beta = squares.sqrt();
+        let scale = self.beta.max(f64::MIN_POSITIVE).recip();
+        next.par_chunks_mut(ENTRIES).for_each(|part| part.iter_mut().for_each(|x| *x *= scale));
+        self.previous = std::mem::replace(&mut self.current, next.into());
         alpha
     }
 }
 
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    let part = |range: std::ops::Range<usize>| simd::dot(&a[range.clone()], &b[range]);
-    parallel::reduce(0..a.len(), CHUNK, &part, &|x, y| x + y)
-}
-
-fn add_scaled(target: &mut [f64], scale: f64, source: &[f64]) {
-    let chunks = target.par_chunks_mut(CHUNK).zip(source.par_chunks(CHUNK));
-    chunks.for_each(|(target, source)| simd::add_scaled(target, scale, source));
+/// Adds each of `vectors` times its factor to `sum`, and returns the squared length of that.
+fn add_scaled<'a>(
+    sum: &mut [f64],
+    factors: &[f64],
+    vectors: impl IntoIterator<Item = &'a Arc<Vec<f64>>> + Copy + Sync,
+) -> f64 {
+    in_order(sum.par_chunks_mut(ENTRIES).enumerate().map(|(part, sum)| {
+        simd::vectorized(
+            #[inline(always)]
+            || {
+                for (&factor, vector) in factors.iter().zip(vectors) {
+                    simd::add_scaled(sum, factor, &vector[part * ENTRIES..]);
+                }
+                simd::dot(sum, sum)
+            },
+        )
+    }))
 }
 
 /// The matrix T as the basis sees it. `beside[i]` joins rows i and i + 1.

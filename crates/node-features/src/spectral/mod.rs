@@ -1,57 +1,21 @@
 //! The features that are leading eigenvectors: PageRank, eigenvector centrality and hub score.
 
 mod lanczos;
+mod pagerank;
+mod product;
 
-use nodelens_graph_core::{Adjacency, Cancelled, Graph, Monitor, Stage};
+use nodelens_graph_core::{Cancelled, Graph, Monitor, Stage};
 use nodelens_numerics::simd;
-use rayon::prelude::*;
 
 use crate::column::{Accuracy, Column, Outcome};
 use crate::{Feature, FeatureSettings};
-
-/// The nodes that one task takes.
-const CHUNK: usize = 2048;
+pub(crate) use pagerank::pagerank;
+use product::Matrix;
 
 /// A vector of unit length, and its estimated error if the iteration was cut short.
 struct Leading {
     vector: Vec<f64>,
     error: Option<f64>,
-}
-
-pub(crate) fn pagerank(graph: &Graph, monitor: &Monitor) -> Result<Vec<f64>, Cancelled> {
-    const DAMPING: f64 = 0.85;
-    const TOLERANCE: f64 = 1e-10;
-    // Every step shrinks the change by the damping at least.
-    let steps = (TOLERANCE / 2.0).log(DAMPING).ceil() as usize;
-    let stage = monitor.stage("pagerank", steps);
-    let nodes = graph.node_count() as f64;
-    let share = |node| Some(graph.outgoing().strength(node)).filter(|&total| total > 0.0);
-    let shares: Vec<f64> = graph.nodes().map(|node| share(node).map_or(0.0, f64::recip)).collect();
-    let sinks: Vec<u32> = graph.nodes().filter(|&node| graph.neighbors(node).is_empty()).collect();
-    let mut ranks = vec![1.0 / nodes; graph.node_count()];
-    let mut sent: Vec<f64> = shares.iter().map(|share| share / nodes).collect();
-    let mut next = sent.clone();
-    for _ in 0..steps {
-        let stranded: f64 = sinks.iter().map(|&sink| ranks[sink as usize]).sum();
-        let teleported = (1.0 - DAMPING + DAMPING * stranded) / nodes;
-        let chunks = ranks.par_chunks_mut(CHUNK).zip(next.par_chunks_mut(CHUNK)).enumerate();
-        let changes = chunks.map(|(chunk, (ranks, next))| {
-            let mut change = 0.0;
-            for ((rank, next), node) in ranks.iter_mut().zip(next).zip(chunk * CHUNK..) {
-                let new = teleported + DAMPING * gather(graph.incoming(), node, &sent);
-                change += (new - *rank).abs();
-                (*rank, *next) = (new, new * shares[node]);
-            }
-            change
-        });
-        let change: f64 = changes.collect::<Vec<f64>>().iter().sum();
-        std::mem::swap(&mut sent, &mut next);
-        stage.advance(1)?;
-        if change < TOLERANCE {
-            break;
-        }
-    }
-    Ok(ranks)
 }
 
 /// Eigenvector centrality and hub score, if wanted. Without direction they are the same vector.
@@ -73,13 +37,15 @@ pub(crate) fn eigenvectors(
         let mut found = if let Some(column) = shared.take() {
             column
         } else if !graph.is_directed() {
-            let product = |x: &[f64], y: &mut [f64]| multiply(graph.outgoing(), x, y);
-            column(lanczos::leading(nodes, steps, product, &stage)?)
+            let matrix = Matrix::new(graph.outgoing());
+            column(lanczos::leading(nodes, steps, |x, y| matrix.multiply(x, y), &stage)?)
         } else if feature == Feature::Hub {
+            let [forth, back] = [graph.incoming(), graph.outgoing()].map(Matrix::new);
             let mut authorities = vec![0.0; nodes];
             let product = |x: &[f64], y: &mut [f64]| {
-                multiply(graph.incoming(), x, &mut authorities);
-                multiply(graph.outgoing(), &authorities, y);
+                forth.multiply(x, &mut authorities);
+                back.multiply(&authorities, y);
+                simd::dot(&authorities, &authorities)
             };
             column(lanczos::leading(nodes, steps / 2, product, &stage)?)
         } else if petgraph::algo::toposort(graph, None).is_ok() {
@@ -111,8 +77,9 @@ fn column(Leading { mut vector, error }: Leading) -> Outcome {
 fn power_iteration(graph: &Graph, steps: usize, stage: &Stage) -> Result<Leading, Cancelled> {
     let mut vector = vec![(graph.node_count() as f64).sqrt().recip(); graph.node_count()];
     let (mut next, mut halfway) = (vector.clone(), vector.clone());
+    let matrix = Matrix::new(graph.incoming());
     for step in 0..steps {
-        multiply(graph.incoming(), &vector, &mut next);
+        matrix.multiply(&vector, &mut next);
         // A share of the eigenvalue's estimate suits weights of any scale.
         let shift = 0.25 * simd::dot(&next, &next).sqrt();
         simd::add_scaled(&mut next, shift, &vector);
@@ -135,29 +102,4 @@ fn power_iteration(graph: &Graph, steps: usize, stage: &Stage) -> Result<Leading
 fn normalize(vector: &mut [f64]) {
     let scale = simd::dot(vector, vector).sqrt().max(f64::MIN_POSITIVE).recip();
     vector.iter_mut().for_each(|value| *value *= scale);
-}
-
-fn multiply(arcs: &Adjacency, vector: &[f64], product: &mut [f64]) {
-    product.par_chunks_mut(CHUNK).enumerate().for_each(|(chunk, sums)| {
-        sums.iter_mut()
-            .zip(chunk * CHUNK..)
-            .for_each(|(sum, node)| *sum = gather(arcs, node, vector));
-    });
-}
-
-/// The weighted sum of `values` over the neighbours of `node`.
-#[inline(always)]
-fn gather(arcs: &Adjacency, node: usize, values: &[f64]) -> f64 {
-    let (neighbors, value) = (arcs.neighbors(node as u32), |&other: &u32| values[other as usize]);
-    if let Some(weights) = arcs.weights() {
-        let weights = &weights[arcs.arcs(node as u32)];
-        return neighbors.iter().zip(weights).map(|(other, weight)| weight * value(other)).sum();
-    }
-    // Adding four values to each other first shortens the chain of dependent additions.
-    let (fours, rest) = neighbors.as_chunks();
-    let mut sum = 0.0;
-    for [a, b, c, d] in fours {
-        sum += (value(a) + value(b)) + (value(c) + value(d));
-    }
-    rest.iter().fold(sum, |sum, other| sum + value(other))
 }

@@ -127,7 +127,9 @@ impl Motifs {
                 choice.motif
             }
         };
-        let counts = session.compute(|monitor| nodelens_motifs::count(&graph, motif, monitor))?;
+        let count =
+            if edges.is_some() { nodelens_motifs::count } else { nodelens_motifs::count_at_nodes };
+        let counts = session.compute(|monitor| count(&graph, motif, monitor))?;
         let mut text = format!("{motif}: {}\n", counts.total);
         let mut figures = json!({ "motif": motif, "total": counts.total });
         if self.significance {
