@@ -87,7 +87,8 @@ impl<'a> Census<'a> {
         let (triangle, clique) = (u64::from(self.triangles[edge]), self.cliques[edge]);
         let Pair(side_triangles, apex_edges) = self.around[edge];
         // Each of the edge's own triangles is among them twice.
-        let [side_triangles, apex_edges] = [side_triangles, apex_edges].map(|sum| sum - 2 * triangle);
+        let [side_triangles, apex_edges] =
+            [side_triangles, apex_edges].map(|sum| sum - 2 * triangle);
         // The neighbours that each end has to itself.
         let (only_a, only_b) = (a.degree - 1 - triangle, b.degree - 1 - triangle);
 

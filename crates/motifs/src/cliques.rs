@@ -85,7 +85,8 @@ impl Neighborhood {
         self.matrix.resize(members.len() * self.words, 0);
         self.edges.clear();
         members.iter().zip(1..).for_each(|(&rank, at)| positions[rank as usize] = at);
-        for (from, (&member, edge)) in members.iter().zip(oriented.edges_above(lowest)).enumerate() {
+        for (from, (&member, edge)) in members.iter().zip(oriented.edges_above(lowest)).enumerate()
+        {
             oriented.prefetch_after(edge);
             for (chunk, start) in oriented.above(member).chunks(64).zip((0..).step_by(64)) {
                 // Hits are unpredictable, so gather them without a branch first.

@@ -57,7 +57,11 @@ fn count_with(
         _ => {
             let census = Census::new(&oriented, &[motif], monitor)?;
             let per_node = oriented.map_ranks(|rank| orbits::copies(&census.orbits(rank), motif));
-            totalled(motif, per_node, arcs.then(|| oriented.per_arc(graph, &census.per_edge(motif))))
+            totalled(
+                motif,
+                per_node,
+                arcs.then(|| oriented.per_arc(graph, &census.per_edge(motif))),
+            )
         }
     }
 }

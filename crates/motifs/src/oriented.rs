@@ -110,7 +110,8 @@ impl Oriented {
         term: impl Fn(usize, [u32; 2]) -> [T; 2] + Sync,
     ) -> Vec<T> {
         let parts = self.parts();
-        let first = |part| self.offsets.partition_point(|&at| at * parts < part * self.edge_count());
+        let first =
+            |part| self.offsets.partition_point(|&at| at * parts < part * self.edge_count());
         let add_part = |part: Range<usize>| {
             let mut sums = vec![T::default(); self.node_count()];
             for a in first(part.start) as u32..first(part.end) as u32 {

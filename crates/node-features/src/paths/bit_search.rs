@@ -4,225 +4,192 @@
 //! The bits that arrive at a node in one step are only counted, which gives its distances *from*
 //! the sources.
 
-use std::ops::{AddAssign, RangeInclusive};
+use std::ops::RangeInclusive;
 
 use nodelens_graph_core::{Cancelled, Monitor};
-use nodelens_numerics::simd;
+use nodelens_numerics::simd::{Arch, Simd, WithSimd};
 
 use super::layout::Block;
-use super::lines::{Lines, from_fn};
+use super::lines::Lines;
+use super::reach::{self, Reach};
 use super::survey::{Search, Source, Tally};
 
-/// Positions among the three features that the search gives.
-pub(super) const CLOSENESS: usize = 0;
-pub(super) const FARTHEST: usize = 2;
+/// The words of bits at each node: one cache line.
+const WORDS: usize = 8;
+type Bits = [u64; WORDS];
+/// What it costs to count a node's bits and to push along an arc, in pulls along an arc.
+const COUNT: usize = 10;
+const PUSH: usize = 3;
 
-/// A search with `WORDS` words per node. With one word it takes the sources one by one, which
-/// keeps the frontier in the cache where they would not meet anyway.
-pub(super) struct BitSearch<'a, const WORDS: usize> {
+pub(super) struct BitSearch<'a> {
     pub block: Block<'a>,
     /// The number of nodes in the whole graph.
     pub nodes: usize,
 }
 
-/// What the sources that reach a node have in total.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Reach {
-    sources: u32,
-    pub farthest: u32,
-    hops: u64,
-    inverse_hops: f64,
-}
-
-impl AddAssign for Reach {
-    #[inline(always)]
-    fn add_assign(&mut self, other: Self) {
-        self.sources += other.sources;
-        self.farthest = self.farthest.max(other.farthest);
-        self.hops += other.hops;
-        self.inverse_hops += other.inverse_hops;
-    }
-}
-
-/// Nodes, each with a set of sources.
-type Wave<const WORDS: usize> = Vec<(usize, [u64; WORDS])>;
-
-pub(super) struct Scratch<const WORDS: usize> {
+pub(super) struct Scratch {
     /// The sources that have reached each node.
     seen: Lines<u64, WORDS>,
-    /// Where a node stands among the `arrivals`, from 1, or else 0 or [`FINISHED`].
-    slots: Vec<u32>,
-    /// The nodes that the last step reached, with the sources that were new to them.
-    frontier: Wave<WORDS>,
-    arrivals: Wave<WORDS>,
+    /// The same, with those that arrive in the step at hand.
+    next: Lines<u64, WORDS>,
+    states: Vec<State>,
+    /// Room for the nodes that the last step brought new sources to.
+    frontier: Vec<u32>,
+    /// Room for the nodes that the step at hand may do that for.
+    arrivals: Vec<u32>,
 }
 
-/// The slot of a node that every source has reached.
+#[derive(Clone, Copy, Default)]
+struct State {
+    /// The sources that have reached the node.
+    sources: u32,
+    /// The last step that had it among the arrivals, or [`FINISHED`].
+    step: u32,
+}
+
+/// The step of a node that every source has reached.
 const FINISHED: u32 = u32::MAX;
 
 #[inline(always)]
-fn union<const WORDS: usize>(a: &[u64; WORDS], b: &[u64; WORDS]) -> [u64; WORDS] {
-    from_fn(|word| a[word] | b[word])
+fn add_bits<S: Simd>(simd: S, to: &mut Bits, from: &Bits) {
+    for (to, &from) in S::as_mut_simd_u64s(to).0.iter_mut().zip(S::as_simd_u64s(from).0) {
+        *to = simd.or_u64s(*to, from);
+    }
 }
 
-/// Compares without a branch per word.
-#[inline(always)]
-fn same<const WORDS: usize>(a: &[u64; WORDS], b: &[u64; WORDS]) -> bool {
-    (0..WORDS).fold(0, |differences, word| differences | (a[word] ^ b[word])) == 0
+/// One batch, ready to run with the best instructions.
+struct Run<'a> {
+    block: Block<'a>,
+    batch: &'a [Source],
+    scratch: &'a mut Scratch,
+    sums: &'a mut [Reach],
+    monitor: &'a Monitor,
 }
 
-impl<const WORDS: usize> Scratch<WORDS> {
-    /// Sends the frontier's sources along its arcs.
+impl Run<'_> {
+    /// Sends the sources of the first `frontier` nodes along their arcs. Returns the arrivals.
     #[inline(always)]
-    fn push(&mut self, block: Block) {
-        let Self { slots, frontier, arrivals, .. } = self;
-        for (node, bits) in frontier {
-            for target in block.outgoing.of(*node) {
-                match slots[target] {
-                    FINISHED => {}
-                    0 => {
-                        arrivals.push((target, *bits));
-                        slots[target] = arrivals.len() as u32;
-                    }
-                    slot => {
-                        let arrived = &mut arrivals[slot as usize - 1].1;
-                        *arrived = union(arrived, bits);
-                    }
-                }
+    fn push<S: Simd>(&mut self, simd: S, frontier: usize, step: u32) -> usize {
+        let Scratch { seen, next, states, frontier: nodes, arrivals } = self.scratch;
+        let (seen, next, states, arrivals) =
+            (seen.rows(), next.rows(), &mut states[..], &mut arrivals[..]);
+        let mut found = 0;
+        for &node in &nodes[..frontier] {
+            let bits = seen[node as usize];
+            for target in self.block.outgoing.of(node as usize) {
+                add_bits(simd, &mut next[target], &bits);
+                arrivals[found] = target as u32;
+                found += usize::from(states[target].step < step);
+                states[target].step = states[target].step.max(step);
             }
         }
+        found
     }
 
     /// Lets every node that still lacks a source ask its neighbours, until it has them `all`.
-    /// Returns the steps that it took.
+    /// Returns the arrivals, and the steps that it took.
     #[inline(always)]
-    fn pull(
-        &mut self,
-        block: Block,
-        all: &[u64; WORDS],
-        monitor: &Monitor,
-    ) -> Result<usize, Cancelled> {
+    fn pull<S: Simd>(&mut self, simd: S, all: &Bits) -> Result<[usize; 2], Cancelled> {
         const GROUP: usize = 16;
-        let (seen, mut steps) = (&*self.seen.rows(), 0);
-        for node in (0..seen.len()).filter(|&node| self.slots[node] != FINISHED) {
-            monitor.check()?;
-            let mut bits = seen[node];
-            for group in block.incoming.groups(node, GROUP) {
-                for other in group {
-                    (bits, steps) = (union(&bits, &seen[other]), steps + 1);
+        let Scratch { seen, next, states, arrivals, .. } = self.scratch;
+        let (seen, next, mut found, mut steps) = (&*seen.rows(), next.rows(), 0, 0);
+        for node in (0..seen.len()).filter(|&node| states[node].step != FINISHED) {
+            self.monitor.check()?;
+            let (mut bits, mut others) = (seen[node], self.block.incoming.slice(node));
+            loop {
+                let group = others.split_off(..GROUP.min(others.len())).unwrap_or_default();
+                for &other in group {
+                    add_bits(simd, &mut bits, &seen[other as usize]);
                 }
-                if same(&bits, all) {
+                steps += group.len();
+                if others.is_empty() || bits == *all {
                     break;
                 }
             }
-            if !same(&bits, &seen[node]) {
-                self.arrivals.push((node, bits));
-            }
+            (next[node], arrivals[found]) = (bits, node as u32);
+            found += usize::from(bits != seen[node]);
         }
-        Ok(steps + seen.len())
+        Ok([found, steps + seen.len()])
     }
 }
 
-impl<const WORDS: usize> BitSearch<'_, WORDS> {
+impl WithSimd for Run<'_> {
+    type Output = Result<usize, Cancelled>;
+
     #[inline(always)]
-    fn spread(
-        &self,
-        batch: &[Source],
-        scratch: &mut Scratch<WORDS>,
-        sums: &mut [Reach],
-        monitor: &Monitor,
-    ) -> Result<usize, Cancelled> {
-        let (block, mut all) = (self.block, [0; WORDS]);
-        scratch.seen.rows().fill([0; WORDS]);
-        scratch.slots.fill(0);
-        for (bit, source) in batch.iter().enumerate() {
-            let bits = from_fn(|word| u64::from(word == bit / 64) << (bit % 64));
-            scratch.arrivals.push((source.node, bits));
-            all = union(&all, &bits);
+    fn with_simd<S: Simd>(mut self, simd: S) -> Self::Output {
+        let (block, nodes, mut all) = (self.block, self.sums.len(), [0; WORDS]);
+        self.scratch.seen.rows().fill([0; WORDS]);
+        self.scratch.next.rows().fill([0; WORDS]);
+        self.scratch.states.fill(State::default());
+        for (bit, source) in self.batch.iter().enumerate() {
+            self.scratch.next.rows()[source.node][bit / 64] = 1 << (bit % 64);
+            self.scratch.arrivals[bit] = source.node as u32;
+            all[bit / 64] |= 1 << (bit % 64);
         }
-        // The arcs into nodes that still lack a source.
-        let mut open_arcs = block.incoming.arc_count();
-        let mut steps = WORDS / 2 * sums.len();
-        // A sampled source stands for a whole region, so 1 / hops would spike around it. The nodes
-        // of that region share their mean instead.
-        let is_sparse_sample = WORDS == 1 && sums.len() > *self.sample_sizes().end();
-        let region_size = if is_sparse_sample { sums.len() / 256 } else { 0 };
-        let (mut region, mut region_sum) = (Vec::new(), 0.0);
+        // The work of a pull: that of the nodes that still lack a source.
+        let mut open = block.incoming.arc_count() + COUNT * nodes;
+        let (mut arrived, mut steps) = (self.batch.len(), WORDS * nodes);
         for hops in 0u32.. {
-            monitor.check()?;
-            scratch.frontier.clear();
-            steps += (4 + WORDS) * scratch.arrivals.len();
-            let (seen, mut frontier_arcs, inverse) =
-                (scratch.seen.rows(), 0, f64::from(hops).recip());
-            let in_region = region.len() < region_size;
-            for (node, bits) in scratch.arrivals.drain(..) {
-                scratch.slots[node] = 0;
-                let new: [u64; WORDS] = from_fn(|word| bits[word] & !seen[node][word]);
-                let sources: u32 = new.iter().map(|word| word.count_ones()).sum();
-                if sources == 0 {
-                    continue;
-                }
-                seen[node] = union(&seen[node], &new);
-                if same(&seen[node], &all) {
-                    scratch.slots[node] = FINISHED;
-                    open_arcs -= block.incoming.of(node).len();
-                }
-                scratch.frontier.push((node, new));
-                frontier_arcs += block.outgoing.of(node).len();
-                if hops > 0 {
-                    if in_region {
-                        region.push(node);
-                        region_sum += inverse;
-                    }
-                    sums[node] += Reach {
-                        sources,
-                        farthest: hops,
-                        hops: u64::from(sources) * u64::from(hops),
-                        inverse_hops: if in_region { 0.0 } else { f64::from(sources) * inverse },
-                    };
-                }
+            self.monitor.check()?;
+            steps += COUNT * arrived;
+            let inverse = if hops == 0 { 0.0 } else { f64::from(hops).recip() };
+            let Scratch { seen, next, states, frontier, arrivals } = self.scratch;
+            let (seen, next, states, frontier, sums) =
+                (seen.rows(), next.rows(), &mut states[..], &mut frontier[..], &mut *self.sums);
+            let (mut moved, mut frontier_arcs) = (0, 0);
+            // What a node gains is unpredictable, so nothing here branches on it.
+            for node in arrivals[..arrived].iter().map(|&node| node as usize) {
+                seen[node] = next[node];
+                let total: u32 = next[node].iter().map(|word| word.count_ones()).sum();
+                let state = &mut states[node];
+                let new = total - std::mem::replace(&mut state.sources, total);
+                let is_finished = total as usize == self.batch.len();
+                state.step |= u32::from(is_finished) * FINISHED;
+                open -= usize::from(is_finished) * (block.incoming.of(node).len() + COUNT);
+                frontier[moved] = node as u32;
+                moved += usize::from(new > 0);
+                frontier_arcs += usize::from(new > 0) * block.outgoing.of(node).len();
+                sums[node] += Reach::new(new, hops, inverse);
             }
-            if frontier_arcs == 0 {
+            if frontier_arcs == 0 || open == 0 {
                 break;
-            } else if 4 * frontier_arcs < open_arcs + sums.len() {
-                scratch.push(block);
-                steps += 2 * frontier_arcs;
+            } else if PUSH * frontier_arcs < open + nodes {
+                arrived = self.push(simd, moved, hops + 1);
+                steps += frontier_arcs;
             } else {
-                steps += scratch.pull(block, &all, monitor)?;
+                let [found, taken] = self.pull(simd, &all)?;
+                (arrived, steps) = (found, steps + taken);
             }
         }
-        region.iter().for_each(|&node| sums[node].inverse_hops += region_sum / region.len() as f64);
         Ok(steps)
     }
 }
 
-impl<const WORDS: usize> Search<3> for BitSearch<'_, WORDS> {
+impl Search<3> for BitSearch<'_> {
     type Sum = Reach;
-    type Scratch = Scratch<WORDS>;
+    type Scratch = Scratch;
 
     fn block(&self) -> Block<'_> {
         self.block
     }
 
-    fn weight(&self, _: usize) -> u32 {
-        1
-    }
-
     fn width(&self) -> usize {
-        if WORDS == 1 { 1 } else { 64 * WORDS }
+        64 * WORDS
     }
 
     fn sample_sizes(&self) -> RangeInclusive<usize> {
-        if WORDS == 1 { 64..=2048 } else { 2048..=16384 }
+        2048..=16384
     }
 
     fn scratch(&self) -> Self::Scratch {
         let nodes = self.block.nodes.len();
         Scratch {
             seen: Lines::zeros(nodes),
-            slots: vec![0; nodes],
-            frontier: vec![],
-            arrivals: vec![],
+            next: Lines::zeros(nodes),
+            states: vec![State::default(); nodes],
+            frontier: vec![0; nodes + 1],
+            arrivals: vec![0; nodes + 1],
         }
     }
 
@@ -233,22 +200,10 @@ impl<const WORDS: usize> Search<3> for BitSearch<'_, WORDS> {
         sums: &mut [Reach],
         monitor: &Monitor,
     ) -> Result<usize, Cancelled> {
-        simd::vectorized(
-            #[inline(always)]
-            || self.spread(batch, scratch, sums, monitor),
-        )
+        Arch::new().dispatch(Run { block: self.block, batch, scratch, sums, monitor })
     }
 
-    fn estimate(&self, Tally { sources, sums, .. }: &Tally<Reach>) -> Vec<[f64; 3]> {
-        let mut other_sources = vec![sources.len(); sums.len()];
-        sources.iter().for_each(|source| other_sources[source.node] -= 1);
-        let features = sums.iter().zip(other_sources).enumerate().map(|(node, (sum, others))| {
-            let scale = (sums.len() - 1) as f64 / others as f64;
-            let reached = f64::from(sum.sources);
-            let share = scale * reached / (self.nodes - 1) as f64;
-            let farthest = sum.farthest.max(u32::from(self.block.incoming.of(node).len() > 0));
-            [reached / sum.hops.max(1) as f64 * share, scale * sum.inverse_hops, farthest.into()]
-        });
-        features.collect()
+    fn estimate(&self, tally: &Tally<Reach>) -> Vec<[f64; 3]> {
+        reach::estimate(self.block, self.nodes, tally)
     }
 }

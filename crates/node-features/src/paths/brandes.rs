@@ -4,7 +4,7 @@
 //! offers to its successors, who share their traffic in proportion: its number of shortest paths,
 //! or 1.
 //!
-//! The nodes of one level are written only after all are computed. Until then a node's neighbours
+//! The nodes of one level are written only after all their sums are taken. Until then a node's neighbours
 //! hold nothing but the level before it on the way out, and the level after it on the way back.
 //! So both passes are plain sums over all neighbours, without a test of distances. A level *pulls*
 //! these sums, unless the level that it depends on is much smaller and can *push* them.
@@ -14,6 +14,7 @@ use std::ops::{AddAssign, RangeInclusive};
 use nodelens_graph_core::{Cancelled, Monitor};
 use nodelens_numerics::simd;
 
+use super::lanes::{Mask, add, capped_sum, half_sums, lanes_above, max, min, select};
 use super::layout::Block;
 use super::lines::{Lines, from_fn};
 use super::survey::{Search, Source, Tally};
@@ -48,47 +49,6 @@ impl AddAssign for Halves {
     }
 }
 
-/// A set of lanes.
-type Mask = u16;
-
-#[inline(always)]
-fn add<const N: usize>(a: &[f64; N], b: &[f64; N]) -> [f64; N] {
-    from_fn(|at| a[at] + b[at])
-}
-
-#[inline(always)]
-fn min<const N: usize>(a: &[f64; N], b: &[f64; N]) -> [f64; N] {
-    from_fn(|at| if a[at] < b[at] { a[at] } else { b[at] })
-}
-
-/// `a` in the lanes of `mask`, and `b` in the rest.
-#[inline(always)]
-fn select<const N: usize>(mask: Mask, a: &[f64; N], b: &[f64; N]) -> [f64; N] {
-    from_fn(|at| {
-        let keep = if u64::from(mask) & (1 << at) != 0 { u64::MAX } else { 0 };
-        f64::from_bits(a[at].to_bits() & keep | b[at].to_bits() & !keep)
-    })
-}
-
-#[inline(always)]
-fn lanes_above<const N: usize>(row: &[f64; N], limit: f64) -> Mask {
-    (0..N).fold(0, |mask, at| mask | if row[at] > limit { 1u64 << at } else { 0 }) as Mask
-}
-
-/// The sum of some rows, each limited to `cap`.
-#[inline(always)]
-fn capped_sum<const N: usize>(
-    rows: &[[f64; N]],
-    nodes: impl Iterator<Item = usize>,
-    cap: &[f64; N],
-) -> [f64; N] {
-    let mut sum = [0.0; N];
-    for node in nodes {
-        sum = add(&sum, &min(&rows[node], cap));
-    }
-    sum
-}
-
 pub(super) struct Scratch<const LANES: usize> {
     /// On the way out, what a node's predecessors offer in total. On the way back, minus the
     /// traffic that it passes back for each unit of an offer.
@@ -98,6 +58,7 @@ pub(super) struct Scratch<const LANES: usize> {
     visits: Vec<(u32, Mask)>,
     levels: Vec<Level>,
     /// The new rows of the level at hand, after a spare one that takes what is pushed in vain.
+    /// Whoever reads one leaves it zero.
     pending: Lines<f64, LANES>,
     /// The row of each node in `pending`, during a push.
     slots: Vec<u32>,
@@ -133,20 +94,22 @@ impl<const LANES: usize> Brandes<'_, LANES> {
         let Scratch { rows, seen, visits, levels, pending, slots } = scratch;
         let (rows, pending, seen, slots) =
             (rows.rows(), pending.rows(), &mut seen[..], &mut slots[..]);
-        let (block, offers) = (self.block, self.offers());
+        let (block, offers, zero) = (self.block, self.offers(), [0.0; LANES]);
         let (mut start, mut open_arcs, mut steps) = (0, block.incoming.arc_count(), 0);
         while start < visits.len() {
             let end = visits.len();
             let mut level = Level { start, shrunk: 0, outgoing_arcs: 0, incoming_arcs: 0 };
-            for (&(node, lanes), row) in visits[start..].iter().zip(&pending[1..]) {
-                let node = node as usize;
-                rows[node] = select(lanes, row, &rows[node]);
+            let mut largest = zero;
+            for (&(node, lanes), row) in visits[start..].iter().zip(&mut pending[1..]) {
+                let (node, row) =
+                    (node as usize, select(lanes, &std::mem::replace(row, zero), &zero));
+                (rows[node], largest) = (add(&rows[node], &row), max(&largest, &row));
                 (seen[node], slots[node]) = (seen[node] | lanes, 0);
-                level.shrunk |= lanes_above(row, LARGEST) & lanes;
                 level.outgoing_arcs += block.outgoing.of(node).len();
                 level.incoming_arcs += block.incoming.of(node).len();
                 open_arcs -= if seen[node] == used { block.incoming.of(node).len() } else { 0 };
             }
+            level.shrunk = lanes_above(&largest, LARGEST);
             if level.shrunk != 0 {
                 shrink(rows, &visits[start..], level.shrunk);
             }
@@ -155,22 +118,24 @@ impl<const LANES: usize> Brandes<'_, LANES> {
             let (push_steps, pull_steps) = (PUSH * level.outgoing_arcs, open_arcs + rows.len());
             steps += push_steps.min(pull_steps) + (4 + LANES) * (end - start);
             if push_steps < pull_steps {
-                for visit in start..end {
+                // New visits count from 1, as the pending rows do, and close up afterwards.
+                visits.resize(end + 1 + rows.len().min(level.outgoing_arcs), (0, 0));
+                let ((from, to), mut found) = (visits.split_at_mut(end), 0);
+                for &(node, lanes) in &from[start..] {
                     monitor.check()?;
-                    let (node, lanes) = visits[visit];
-                    let offer = select(lanes, &min(&rows[node as usize], &offers), &[0.0; LANES]);
+                    let offer = select(lanes, &min(&rows[node as usize], &offers), &zero);
                     for target in block.outgoing.of(node as usize) {
                         let (new, slot) = (lanes & !seen[target], slots[target] as usize);
-                        if new != 0 && slot == 0 {
-                            visits.push((target as u32, new));
-                            slots[target] = (visits.len() - end) as u32;
-                            pending[visits.len() - end] = offer;
-                        } else if new != 0 {
-                            visits[end + slot - 1].1 |= new;
-                            pending[slot] = add(&pending[slot], &offer);
-                        }
+                        let is_first = (new != 0) & (slot == 0);
+                        found += usize::from(is_first);
+                        let slot = std::hint::select_unpredictable(is_first, found, slot);
+                        slots[target] = slot as u32;
+                        to[slot] = (target as u32, to[slot].1 | new);
+                        pending[slot] = add(&pending[slot], &offer);
                     }
                 }
+                to.copy_within(1..=found, 0);
+                visits.truncate(end + found);
             } else {
                 for node in (0..rows.len()).filter(|&node| seen[node] != used) {
                     monitor.check()?;
@@ -208,7 +173,6 @@ impl<const LANES: usize> Brandes<'_, LANES> {
                 (PUSH * after.incoming_arcs + visits.len(), level.outgoing_arcs);
             steps += push_steps.min(pull_steps) + (4 + LANES) * visits.len();
             if push_steps < pull_steps {
-                pending[..=visits.len()].fill(zero);
                 visits.iter().zip(1..).for_each(|(&(node, _), slot)| slots[node as usize] = slot);
                 for &(node, lanes) in later_visits {
                     monitor.check()?;
@@ -239,13 +203,14 @@ impl<const LANES: usize> Brandes<'_, LANES> {
                 let through =
                     select(lanes, &from_fn(|at| offer[at] * scale[at] * per_offer[at]), &zero);
                 let own = f64::from(self.weights[node]);
-                *new = from_fn(|at| -(own * unit[at] + through[at]) / offered[at]);
-                let credited: [f64; LANES] = from_fn(|at| through[at] * credit[at]);
-                sums[node] +=
-                    Halves(from_fn(|half| credited[half * LANES / 2..][..LANES / 2].iter().sum()));
+                let passed = from_fn(|at| -(own * unit[at] + through[at]) / offered[at]);
+                rows[node] = select(lanes, &passed, &offered);
+                *new = from_fn(|at| through[at] * credit[at]);
             }
-            for (&(node, lanes), row) in visits.iter().zip(&pending[1..]) {
-                rows[node as usize] = select(lanes, row, &rows[node as usize]);
+            // In a loop of its own, this does not keep the one above from using whole vectors.
+            for (&(node, _), credited) in visits.iter().zip(&mut pending[1..]) {
+                sums[node as usize] += Halves(half_sums(credited));
+                *credited = zero;
             }
             (after, later_visits) = (level, visits);
         }
@@ -309,7 +274,7 @@ impl<const LANES: usize> Search<2> for Brandes<'_, LANES> {
                 scratch.visits.push((source.node as u32, 1 << lane));
             }
         }
-        scratch.pending.rows()[..=LANES].fill([1.0; LANES]);
+        scratch.pending.rows()[..=scratch.visits.len()].fill([1.0; LANES]);
         let steps = simd::vectorized(
             #[inline(always)]
             || {

@@ -4,8 +4,10 @@ use std::cmp::Reverse;
 
 use nodelens_graph_core::{Cancelled, Graph, Monitor};
 
-use super::bit_search::{BitSearch, CLOSENESS, FARTHEST};
+use super::bit_search::BitSearch;
 use super::layout::{Block, Layout};
+use super::plain_search::PlainSearch;
+use super::reach::{CLOSENESS, FARTHEST};
 use super::survey::{Source, Surveyed, Surveyor, fill_columns};
 use crate::column::Outcome;
 use crate::{Feature, FeatureSettings};
@@ -27,10 +29,10 @@ pub(crate) fn distances(
     let passes = if eccentricity && graph.is_directed() { 2 } else { 1 };
     let surveyor = Surveyor::new("distances", &layout, passes, settings, monitor);
     let nodes = graph.node_count();
-    let survey = |block: Block| match surveyor.exact(&BitSearch::<8> { block, nodes })? {
+    let survey = |block: Block| match surveyor.exact(&BitSearch { block, nodes })? {
         Some(surveyed) => Ok(surveyed),
-        None if block.is_wide => surveyor.sample(&BitSearch::<1> { block, nodes }),
-        None => surveyor.sample(&BitSearch::<8> { block, nodes }),
+        None if block.is_wide => surveyor.sample(&PlainSearch { block, nodes }),
+        None => surveyor.sample(&BitSearch { block, nodes }),
     };
     let columns = fill_columns(&layout, FEATURES.map(|_| vec![0.0; nodes]), |block| {
         let mut found = survey(block)?;
@@ -50,9 +52,9 @@ pub(crate) fn distances(
         // A block that is sampled has more nodes than these.
         if let Some(rim) = rim {
             let sums = if block.is_wide {
-                surveyor.run(&BitSearch::<1> { block, nodes }, &rim[..32], 0)?.sums
+                surveyor.run(&PlainSearch { block, nodes }, &rim[..32], 0)?.sums
             } else {
-                surveyor.run(&BitSearch::<8> { block, nodes }, &rim[..1024], 0)?.sums
+                surveyor.run(&BitSearch { block, nodes }, &rim[..1024], 0)?.sums
             };
             for (values, sum) in found.values.iter_mut().zip(sums) {
                 values[FARTHEST] = values[FARTHEST].max(sum.farthest.into());

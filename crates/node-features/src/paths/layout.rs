@@ -6,16 +6,32 @@
 use std::ops::Range;
 
 use nodelens_graph_core::{Adjacency, Graph};
+use nodelens_numerics::{parallel, simd};
+use rayon::prelude::*;
 
 /// Components are packed into blocks of up to this many nodes.
 pub(super) const SMALL_BLOCK: usize = 512;
+/// The sources in a batch of either search, largest first.
+const BATCHES: [usize; 2] = [512, 16];
+/// A component of fewer hops than this has no order much better than breadth-first.
+const NARROW: u32 = 8;
+const LANDMARKS: usize = 6;
+const UNREACHED: u32 = u32::MAX;
 
 pub(super) struct Layout {
-    graph: Graph,
+    outgoing: Renumbered,
+    /// Present if the graph is directed.
+    incoming: Option<Renumbered>,
     /// The node of the original graph behind each number.
     pub nodes: Vec<u32>,
     /// The numbers of each block, and the hops from its first node to its farthest.
-    blocks: Vec<(Range<u32>, usize)>,
+    blocks: Vec<(Range<usize>, u32)>,
+}
+
+/// Neighbour lists by number, which count their nodes from the start of their block.
+struct Renumbered {
+    offsets: Vec<usize>,
+    targets: Vec<u32>,
 }
 
 /// One component, or several small ones, with nodes counted from 0.
@@ -34,68 +50,132 @@ pub(super) struct Block<'a> {
 pub(super) struct Lists<'a> {
     offsets: &'a [usize],
     targets: &'a [u32],
-    first: u32,
 }
 
 impl Layout {
     /// Lays out the nodes of `graph` that are `kept`.
     pub fn new(graph: &Graph, kept: impl Fn(u32) -> bool) -> Self {
-        let free: Vec<bool> = graph.nodes().map(kept).collect();
-        let mut blocks: Vec<(Range<u32>, usize)> = Vec::new();
-        let mut nodes = grow_balls(graph, graph.nodes(), free.clone(), usize::MAX, |ball, hops| {
-            match blocks.last_mut() {
-                Some((last, _)) if last.len() + ball.len() <= SMALL_BLOCK => last.end = ball.end,
-                _ => blocks.push((ball, hops)),
+        let unreached = |node| if kept(node) { UNREACHED } else { 0 };
+        let mut hops: Vec<u32> = graph.nodes().map(unreached).collect();
+        let (mut nodes, mut blocks) = (Vec::new(), Vec::<(Range<usize>, u32)>::new());
+        for seed in graph.nodes() {
+            if hops[seed as usize] != UNREACHED {
+                continue;
             }
-        });
-        // Small balls within large ones suit the batches of both searches.
-        for size in [512, 16] {
-            nodes = grow_balls(graph, nodes.into_iter(), free.clone(), size, |_, _| {});
+            let mut component = search(graph, seed, &mut hops);
+            let width = hops[component[component.len() - 1] as usize];
+            if width >= NARROW {
+                component = order_by_landmarks(graph, &component, &mut hops);
+            }
+            let numbers = nodes.len()..nodes.len() + component.len();
+            match blocks.last_mut() {
+                Some((last, _)) if numbers.end - last.start <= SMALL_BLOCK => {
+                    last.end = numbers.end
+                }
+                _ => blocks.push((numbers, width)),
+            }
+            nodes.extend(component);
         }
-        Self { graph: graph.unweighted().induced(&nodes), nodes, blocks }
+        let mut places = vec![UNREACHED; graph.node_count()];
+        for (numbers, _) in &blocks {
+            nodes[numbers.clone()]
+                .iter()
+                .zip(0..)
+                .for_each(|(&node, at)| places[node as usize] = at);
+        }
+        let outgoing = Renumbered::new(graph.outgoing(), &nodes, &places);
+        let incoming =
+            graph.is_directed().then(|| Renumbered::new(graph.incoming(), &nodes, &places));
+        Self { outgoing, incoming, nodes, blocks }
     }
 
     pub fn blocks(&self) -> Vec<Block<'_>> {
-        let block = |(range, hops): &(Range<u32>, usize)| Block {
-            outgoing: Lists::new(self.graph.outgoing(), range),
-            incoming: Lists::new(self.graph.incoming(), range),
-            nodes: &self.nodes[range.start as usize..range.end as usize],
+        let block = |(numbers, hops): &(Range<usize>, u32)| Block {
+            outgoing: self.outgoing.lists(numbers),
+            incoming: self.incoming.as_ref().unwrap_or(&self.outgoing).lists(numbers),
+            nodes: &self.nodes[numbers.clone()],
             is_wide: *hops > 100,
         };
         self.blocks.iter().map(block).collect()
     }
 }
 
-/// Orders the `free` nodes as balls of up to `size` nodes, grown from the `seeds` in turn.
-fn grow_balls(
-    graph: &Graph,
-    seeds: impl Iterator<Item = u32>,
-    mut free: Vec<bool>,
-    size: usize,
-    mut finished: impl FnMut(Range<u32>, usize),
-) -> Vec<u32> {
-    let mut order = Vec::with_capacity(free.len());
-    for seed in seeds {
-        if !std::mem::take(&mut free[seed as usize]) {
-            continue;
-        }
-        let start = order.len();
-        let (mut next, mut ring_end, mut hops) = (start, start + 1, 0);
-        order.push(seed);
-        while next < order.len() && order.len() - start < size {
-            if next == ring_end {
-                (ring_end, hops) = (order.len(), hops + 1);
+/// Fills in the `hops` from `start` to the nodes that are [`UNREACHED`], whatever the direction of
+/// the edges. Returns those nodes, nearest first.
+fn search(graph: &Graph, start: u32, hops: &mut [u32]) -> Vec<u32> {
+    let (mut queue, mut done) = (vec![start], 0);
+    hops[start as usize] = 0;
+    while let Some(&node) = queue.get(done) {
+        let incoming = if graph.is_directed() { graph.incoming().neighbors(node) } else { &[] };
+        for neighbors in [graph.neighbors(node), incoming] {
+            for &other in neighbors {
+                if hops[other as usize] == UNREACHED {
+                    hops[other as usize] = hops[node as usize] + 1;
+                    queue.push(other);
+                }
             }
-            let node = order[next];
-            let incoming = if graph.is_directed() { graph.incoming().neighbors(node) } else { &[] };
-            let around = graph.neighbors(node).iter().chain(incoming);
-            let found = around.filter(|&&other| std::mem::take(&mut free[other as usize]));
-            order.extend(found.take(size - (order.len() - start)));
-            next += 1;
         }
-        finished(start as u32..order.len() as u32, hops);
+        done += 1;
     }
-    order
+    queue
+}
+
+/// A node, and its distances from a few remote nodes.
+type Point = (u32, [u32; LANDMARKS]);
+
+/// Orders a `component`, whose last node is remote, as the leaves of a k-d tree of its points.
+fn order_by_landmarks(graph: &Graph, component: &[u32], hops: &mut [u32]) -> Vec<u32> {
+    let mut points = Vec::from_iter(component.iter().map(|&node| (node, [UNREACHED; LANDMARKS])));
+    for landmark in 0..LANDMARKS {
+        let remotest = points.iter().max_by_key(|(_, distances)| distances.iter().min());
+        component.iter().for_each(|&node| hops[node as usize] = UNREACHED);
+        search(graph, remotest.map_or(component[0], |point| point.0), hops);
+        points.iter_mut().for_each(|(node, distances)| distances[landmark] = hops[*node as usize]);
+    }
+    bisect(&mut points);
+    points.into_iter().map(|(node, _)| node).collect()
+}
+
+/// Splits `points` across their longest side and between two batches, until a batch is left.
+fn bisect(points: &mut [Point]) {
+    let Some(batch) = BATCHES.into_iter().find(|&batch| batch < points.len()) else { return };
+    let spread = |landmark: usize| {
+        let distances = || points.iter().map(|point| i64::from(point.1[landmark]));
+        let mean = distances().sum::<i64>() / points.len() as i64;
+        distances().map(|distance| (distance - mean).abs()).sum::<i64>()
+    };
+    let widest = (0..LANDMARKS).max_by_key(|&landmark| spread(landmark)).unwrap_or(0);
+    let middle = points.len().div_ceil(batch) / 2 * batch;
+    points.select_nth_unstable_by_key(middle, |point| (point.1[widest], point.1));
+    let (near, far) = points.split_at_mut(middle);
+    if middle > 256 {
+        rayon::join(|| bisect(near), || bisect(far));
+    } else {
+        [near, far].into_iter().for_each(bisect);
+    }
+}
+
+impl Renumbered {
+    /// The lists of `nodes`, with the `places` of those neighbours that have one.
+    fn new(arcs: &Adjacency, nodes: &[u32], places: &[u32]) -> Self {
+        let around = |node: u32| {
+            let all = arcs.neighbors(node).iter().map(|&other| places[other as usize]);
+            all.filter(|&place| place != UNREACHED)
+        };
+        let mut offsets = vec![0];
+        offsets.par_extend(nodes.par_iter().with_min_len(1024).map(|&node| around(node).count()));
+        (1..offsets.len()).for_each(|at| offsets[at] += offsets[at - 1]);
+        let mut targets = vec![0; offsets[nodes.len()]];
+        let rows = parallel::split_rows(&mut targets, &offsets).into_par_iter().zip(nodes);
+        rows.with_min_len(1024).for_each(|(row, &node)| {
+            row.iter_mut().zip(around(node)).for_each(|(target, place)| *target = place);
+        });
+        Self { offsets, targets }
+    }
+
+    fn lists(&self, numbers: &Range<usize>) -> Lists<'_> {
+        Lists { offsets: &self.offsets[numbers.start..=numbers.end], targets: &self.targets }
+    }
 }
 
 impl Block<'_> {
@@ -110,30 +190,25 @@ impl Block<'_> {
 }
 
 impl<'a> Lists<'a> {
-    fn new(arcs: &'a Adjacency, nodes: &Range<u32>) -> Self {
-        let offsets = &arcs.offsets()[nodes.start as usize..=nodes.end as usize];
-        Self { offsets, targets: arcs.targets(), first: nodes.start }
-    }
-
     pub fn arc_count(&self) -> usize {
         self.offsets[self.offsets.len() - 1] - self.offsets[0]
     }
 
-    /// The neighbours of `node`, in groups of `size`.
+    /// Starts to load where the list of `node` is.
     #[inline(always)]
-    pub fn groups(
-        &self,
-        node: usize,
-        size: usize,
-    ) -> impl Iterator<Item = impl Iterator<Item = usize>> {
-        let groups = self.targets[self.offsets[node]..self.offsets[node + 1]].chunks(size);
-        groups.map(|group| group.iter().map(|&target| (target - self.first) as usize))
+    pub fn prefetch_place(&self, node: usize) {
+        simd::prefetch(self.offsets, node);
     }
 
+    /// The neighbours of `node`.
+    #[inline(always)]
+    pub fn slice(&self, node: usize) -> &'a [u32] {
+        &self.targets[self.offsets[node]..self.offsets[node + 1]]
+    }
+
+    /// The neighbours of `node`, as indices.
     #[inline(always)]
     pub fn of(&self, node: usize) -> impl ExactSizeIterator<Item = usize> + use<'a> {
-        let (targets, first) =
-            (&self.targets[self.offsets[node]..self.offsets[node + 1]], self.first);
-        targets.iter().map(move |&target| (target - first) as usize)
+        self.slice(node).iter().map(|&target| target as usize)
     }
 }

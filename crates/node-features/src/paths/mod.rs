@@ -1,13 +1,16 @@
 //! The features that follow from shortest paths, which are counted in hops.
 //!
-//! Both searches start from many sources at once, so that one pass over a node's neighbours
+//! Searches start from many sources at once, so that one pass over a node's neighbours
 //! serves them all. `survey` decides which sources they get.
 
 mod bit_search;
 mod brandes;
 mod distances;
+mod lanes;
 mod layout;
 mod lines;
+mod plain_search;
+mod reach;
 mod survey;
 mod traffic;
 mod trees;

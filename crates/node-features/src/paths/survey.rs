@@ -26,7 +26,9 @@ pub(super) trait Search<const N: usize>: Sync {
 
     fn block(&self) -> Block<'_>;
     /// The number of nodes that `node` stands for.
-    fn weight(&self, node: usize) -> u32;
+    fn weight(&self, _node: usize) -> u32 {
+        1
+    }
     /// The sources in one batch.
     fn width(&self) -> usize;
     /// The fewest sources that make a sample, and the most that are worth their time.

@@ -22,7 +22,11 @@ pub(crate) fn pagerank(graph: &Graph, monitor: &Monitor) -> Result<Vec<f64>, Can
     }
 }
 
-fn by_power_iteration(graph: &Graph, matrix: &Matrix, stage: &Stage) -> Result<Vec<f64>, Cancelled> {
+fn by_power_iteration(
+    graph: &Graph,
+    matrix: &Matrix,
+    stage: &Stage,
+) -> Result<Vec<f64>, Cancelled> {
     let nodes = graph.node_count() as f64;
     let strength = |node| Some(graph.outgoing().strength(node)).filter(|&total| total > 0.0);
     let shares = Vec::from_iter(graph.nodes().map(|node| strength(node).map_or(0.0, f64::recip)));
@@ -96,19 +100,20 @@ fn by_conjugate_gradients(
         }
         let kept = if step == 0 { 0.0 } else { squares / remaining };
         remaining = squares;
-        spread = in_order(direction.par_chunks_mut(ENTRIES).enumerate().map(|(part, direction)| {
-            let [residual, degrees, shares] =
-                [&residual, &degrees, &shares].map(|all| &all[part * ENTRIES..][..direction.len()]);
-            simd::vectorized(
-                #[inline(always)]
-                || {
-                    for at in 0..direction.len() {
-                        direction[at] = residual[at] * shares[at] + kept * direction[at];
-                    }
-                    simd::sum_pairs(direction, degrees, |x, degree| x * x * degree)
-                },
-            )
-        }));
+        spread =
+            in_order(direction.par_chunks_mut(ENTRIES).enumerate().map(|(part, direction)| {
+                let [residual, degrees, shares] = [&residual, &degrees, &shares]
+                    .map(|all| &all[part * ENTRIES..][..direction.len()]);
+                simd::vectorized(
+                    #[inline(always)]
+                    || {
+                        for at in 0..direction.len() {
+                            direction[at] = residual[at] * shares[at] + kept * direction[at];
+                        }
+                        simd::sum_pairs(direction, degrees, |x, degree| x * x * degree)
+                    },
+                )
+            }));
     }
     let total: f64 = ranks.iter().sum();
     ranks.iter_mut().for_each(|rank| *rank /= total);

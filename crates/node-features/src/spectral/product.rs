@@ -50,7 +50,8 @@ impl<'a> Matrix<'a> {
                 } else {
                     // Adding four values to each other first shortens the chain of additions.
                     let (fours, rest) = targets[arcs].as_chunks();
-                    let four = |[a, b, c, d]: &[u32; 4]| (value(a) + value(b)) + (value(c) + value(d));
+                    let four =
+                        |[a, b, c, d]: &[u32; 4]| (value(a) + value(b)) + (value(c) + value(d));
                     let sum = fours.iter().fold(0.0, |sum, others| sum + four(others));
                     rest.iter().fold(sum, |sum, other| sum + value(other))
                 };
