@@ -37,7 +37,7 @@ pub struct TableOptions {
     pub id_column: Option<Column>,
     /// Accept a table that lacks some of the graph's nodes (`--allow-missing`).
     pub allow_missing: bool,
-    /// Whether the first row names the columns (`--header`).
+    /// Whether the first row names the columns (`--table-header`).
     pub header: Header,
     /// The encoding of a file without a byte-order mark (`--encoding`).
     pub encoding: Encoding,
@@ -54,9 +54,9 @@ pub struct LabelOptions {
     pub label_column: Option<Column>,
     /// Skip the labels of nodes that the graph lacks (`--drop-unknown`).
     pub drop_unknown: bool,
-    /// Whether the labels are classes or numbers.
+    /// Whether the labels are classes or numbers (`--label-kind`).
     pub kind: LabelKind,
-    /// Whether the first row names the columns (`--header`).
+    /// Whether the first row names the columns (`--table-header`).
     pub header: Header,
     /// The encoding of a file without a byte-order mark (`--encoding`).
     pub encoding: Encoding,

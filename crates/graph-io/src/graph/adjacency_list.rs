@@ -2,11 +2,11 @@
 
 use nodelens_graph_core::limits::check_memory;
 
-use super::edge_list::odd_ids;
+use super::doubts::odd_ids;
 use super::edges::{Declared, EdgeRows, Edges};
 use super::numbering::{self, Keys};
 use crate::error::{Fault, Parsed};
-use crate::text::{Row, Sheet, cells, names};
+use crate::text::{Kind, Row, Sheet, cells, names};
 use crate::{GraphOptions, Header, Weights};
 
 pub(super) fn read(text: &str, options: &GraphOptions) -> Parsed<Edges> {
@@ -14,11 +14,11 @@ pub(super) fn read(text: &str, options: &GraphOptions) -> Parsed<Edges> {
         return Err(Fault::new("an adjacency list has no columns for --weights or --time"));
     }
     check_memory("the edges", 8.0 * text.len() as f64)?;
-    let mut sheet = Sheet::new(text, options.separator, false, "edges")?;
+    let mut sheet = Sheet::new(text, Kind::Edges, options.separator, None)?;
     let first = &sheet.sample[0];
     let named = names::is_id(first.get(0)) && names::fold(first.get(1)).starts_with("neighbo");
     if options.header == Header::Yes || (options.header == Header::Auto && named) {
-        sheet.pass(1, "edges")?;
+        sheet.pass(1)?;
     }
     let (mut keys, mut edges, mut row) =
         (Keys::new(text.len()), EdgeRows::default(), Row::default());

@@ -1,12 +1,12 @@
-//! What GraphML, GML and Pajek share: declared nodes, and edges with named attributes.
+//! The named attributes of GraphML's and GML's edges, and the labels of GML's and Pajek's nodes.
 
-use nodelens_graph_core::{Direction, NodeIds};
+use nodelens_graph_core::NodeIds;
 
 use super::edges::{Declared, EdgeRows, Edges, parse_weight};
 use crate::error::{Fault, Parsed};
 use crate::text::numbers::Decimal;
 use crate::text::{names, times};
-use crate::wording::some_of;
+use crate::wording::{mention, some_of};
 use crate::{Column, GraphOptions, Weights};
 
 /// Collects edges, and picks their weights and times from their attributes.
@@ -15,7 +15,6 @@ pub(super) struct AttributedEdges<'a> {
     /// The format's own name for a weight, besides the usual ones.
     weight_name: &'static str,
     rows: EdgeRows,
-    directions: Vec<Option<Direction>>,
     /// The attribute that gave the weights.
     used: Option<String>,
     /// The first few attributes, for messages.
@@ -24,14 +23,7 @@ pub(super) struct AttributedEdges<'a> {
 
 impl<'a> AttributedEdges<'a> {
     pub fn new(options: &'a GraphOptions, weight_name: &'static str) -> Self {
-        Self {
-            options,
-            weight_name,
-            rows: EdgeRows::default(),
-            directions: Vec::new(),
-            used: None,
-            seen: Vec::new(),
-        }
+        Self { options, weight_name, rows: EdgeRows::default(), used: None, seen: Vec::new() }
     }
 
     /// Adds the edge at `offset`. Of two attributes with one name, the first counts.
@@ -39,7 +31,6 @@ impl<'a> AttributedEdges<'a> {
         &mut self,
         offset: usize,
         ends: [u32; 2],
-        direction: Option<Direction>,
         attributes: impl Iterator<Item = (&'b str, &'b str)> + Clone,
     ) -> Parsed<()> {
         for (name, _) in attributes.clone().take(9) {
@@ -71,7 +62,6 @@ impl<'a> AttributedEdges<'a> {
         });
         let (weight, time) = (weight.transpose().map_err(fault)?, time.transpose().map_err(fault)?);
         self.rows.push(ends, weight, time);
-        self.directions.push(direction);
         Ok(())
     }
 
@@ -80,20 +70,18 @@ impl<'a> AttributedEdges<'a> {
         format!("{flag} {column} names no attribute of the edge (found: {seen})")
     }
 
-    /// `default` is the direction of edges that do not state their own.
-    pub fn finish(self, ids: NodeIds, default: Direction) -> Parsed<Edges> {
+    pub fn finish(self, ids: NodeIds, declared: Declared) -> Parsed<Edges> {
         if let (Weights::Column(column), None) = (&self.options.weights, &self.used) {
             return Err(Fault::new(self.unknown("--weights", column)));
         }
-        let directions = self.directions.iter().map(|own| own.unwrap_or(default)).collect();
-        let mut edges = Edges::new(ids, self.rows, Declared::Each(directions));
+        let mut edges = Edges::new(ids, self.rows, declared);
         if self.used.is_none() && !self.seen.is_empty() && self.options.weights == Weights::Auto {
             let seen = some_of(&self.seen);
             edges.remarks.push(format!(
                 "ignored the edge attributes {seen} (--weights NAME takes weights from one)"
             ));
         }
-        edges.weights_origin = self.used.map(|name| format!("attribute {}", some_of([name])));
+        edges.weights_origin = self.used.map(|name| format!("attribute {}", mention(&name)));
         Ok(edges)
     }
 }

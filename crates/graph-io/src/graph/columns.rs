@@ -2,8 +2,8 @@
 
 use super::edges::{EdgeRows, parse_weight};
 use crate::error::{Fault, Parsed};
-use crate::text::numbers::Decimal;
-use crate::text::{Row, names, times};
+use crate::text::numbers::{Decimal, is_number};
+use crate::text::{Row, Sheet, names, times};
 use crate::{Column, GraphOptions, Weights};
 
 /// Where a row holds a value.
@@ -17,6 +17,13 @@ pub(super) enum Slot {
 }
 
 impl Slot {
+    fn column(&self) -> usize {
+        match *self {
+            Self::Cell(column) | Self::OptionalCell(column) => column,
+            Self::Attribute(_) => 2,
+        }
+    }
+
     #[inline]
     fn get<'r>(&self, row: &'r Row) -> Option<&'r str> {
         match self {
@@ -79,6 +86,28 @@ impl Columns {
         let fault = |message| row.fault(message);
         rows.push(ends, weight.map_err(fault)?, time.map_err(fault)?);
         Ok(())
+    }
+
+    /// Names the columns that were left alone, and how to make weights of one.
+    pub fn unused(&self, sheet: &Sheet, options: &GraphOptions) -> Option<String> {
+        let is_used = |column: usize| {
+            [self.source, self.target].contains(&column)
+                || self.weight.iter().chain(&self.time).any(|slot| slot.column() == column)
+        };
+        let unused = Vec::from_iter((0..sheet.columns()).filter(|&at| !is_used(at)).take(64));
+        let mut remark = match unused.len() {
+            0 => return None,
+            1 => format!("ignored column {}", sheet.labels(&unused)),
+            _ => format!("ignored columns {}", sheet.labels(&unused)),
+        };
+        let is_numeric = |&at: &usize| !sheet.is_index(at) && sheet.column(at).any(is_number);
+        if self.weight.is_none()
+            && options.weights == Weights::Auto
+            && let Some(column) = unused.into_iter().find(is_numeric)
+        {
+            remark += &format!(" (--weights {} takes weights from it)", sheet.label(column));
+        }
+        Some(remark)
     }
 }
 

@@ -43,11 +43,10 @@ impl EdgeRows {
     }
 }
 
-/// The rows that a file declares to have no direction.
-#[derive(Debug, Default)]
+/// What a file says about the direction of its rows.
+#[derive(Debug)]
 pub(super) enum Declared {
     /// The format has no way to say.
-    #[default]
     Nothing,
     All(Direction),
     Each(Vec<Direction>),
@@ -71,18 +70,17 @@ impl Edges {
         Self { ids, rows, declared, weights_origin: None, remarks: Vec::new(), notices: Vec::new() }
     }
 
-    pub fn build(mut self, directed: bool) -> Parsed<LoadedGraph> {
+    pub fn build(mut self, direction: Direction) -> Parsed<LoadedGraph> {
         if self.rows.ends.is_empty() {
             return Err(Fault::new("no edges were found"));
         }
-        self.settle_direction(directed);
+        self.settle_direction(direction);
         let EdgeRows { ends, weights, times } = self.rows;
         let per_row = if weights.is_empty() { 16.0 } else { 64.0 };
         check_memory("the graph", per_row * ends.len() as f64)?;
         let is_edge = |row: usize| weights.get(row) != Some(&0.0);
         let timed = times.iter().enumerate().filter(|&(row, _)| is_edge(row));
         let timed: Vec<_> = timed.map(|(row, &time)| (ends[row], time)).collect();
-        let direction = if directed { Direction::Directed } else { Direction::Undirected };
         let weights = (!weights.is_empty()).then_some(weights);
         let built = EdgeList { ids: self.ids.clone(), ends, weights, direction }.build()?;
         Ok(LoadedGraph {
@@ -96,8 +94,7 @@ impl Edges {
 
     /// Says where the file and the user disagree. In a directed graph, an edge that the file
     /// declares undirected leads both ways.
-    fn settle_direction(&mut self, directed: bool) {
-        let asked = if directed { Direction::Directed } else { Direction::Undirected };
+    fn settle_direction(&mut self, asked: Direction) {
         let differs = |row: &usize| match &self.declared {
             Declared::Nothing => false,
             Declared::All(direction) => *direction != asked,
@@ -107,8 +104,9 @@ impl Edges {
         if differing.peek().is_none() {
             return;
         }
-        if !directed {
-            return self.remarks.push("the file declares arcs (--directed keeps them)".to_owned());
+        if asked == Direction::Undirected {
+            self.remarks.push("the file declares arcs (--directed keeps them)".to_owned());
+            return;
         }
         self.remarks.push("edges that the file declares undirected lead both ways".to_owned());
         for row in differing {

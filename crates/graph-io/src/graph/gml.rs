@@ -6,7 +6,7 @@ use nodelens_graph_core::limits::check_memory;
 use nodelens_graph_core::{Direction, IdInterner};
 
 use super::attributes::{AttributedEdges, apply_labels};
-use super::edges::Edges;
+use super::edges::{Declared, Edges};
 use crate::GraphOptions;
 use crate::error::{Fault, Parsed};
 use crate::limits::{MAX_FIELDS, MAX_NESTING};
@@ -68,7 +68,7 @@ fn read_graph(parser: &mut Parser, options: &GraphOptions) -> Parsed<Edges> {
                 .iter()
                 .copied()
                 .filter(|(key, _)| !["source", "target", "id"].contains(key));
-            edges.push(entry.offset, ends, None, others)?;
+            edges.push(entry.offset, ends, others)?;
         }
     }
     let ids = ids.finish();
@@ -78,7 +78,7 @@ fn read_graph(parser: &mut Parser, options: &GraphOptions) -> Parsed<Edges> {
         })
     });
     let labels: Vec<_> = labels.collect::<Parsed<_>>()?;
-    let mut edges = edges.finish(ids, direction)?;
+    let mut edges = edges.finish(ids, Declared::All(direction))?;
     apply_labels(&mut edges, &labels);
     Ok(edges)
 }

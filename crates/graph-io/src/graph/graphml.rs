@@ -8,14 +8,11 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
 use super::attributes::AttributedEdges;
-use super::edges::Edges;
+use super::edges::{Declared, Edges};
 use crate::GraphOptions;
 use crate::error::{Fault, Parsed};
-use crate::limits::MAX_NESTING;
+use crate::limits::{MAX_DEFAULTS, MAX_NESTING};
 use crate::wording::{count, quote, some_of};
-
-/// Edge attributes with defaults that are looked at for each edge.
-const MAX_DEFAULTS: usize = 64;
 
 /// An open element.
 enum Element {
@@ -27,7 +24,7 @@ enum Element {
     Edge {
         offset: usize,
         ends: [u32; 2],
-        direction: Option<Direction>,
+        direction: Direction,
         values: Vec<(String, String)>,
     },
     Other,
@@ -37,11 +34,13 @@ struct Document<'a> {
     open: Vec<Element>,
     graphs: usize,
     ids: IdInterner,
+    /// Whether each node has an element of its own.
     declared: Vec<bool>,
     /// The names of edge attributes, by the id of their key.
     keys: HashMap<String, String>,
     defaults: Vec<(String, String)>,
     edges: AttributedEdges<'a>,
+    directions: Vec<Direction>,
 }
 
 pub(super) fn read(text: &str, options: &GraphOptions) -> Parsed<Edges> {
@@ -56,6 +55,7 @@ pub(super) fn read(text: &str, options: &GraphOptions) -> Parsed<Edges> {
         keys: HashMap::new(),
         defaults: Vec::new(),
         edges: AttributedEdges::new(options, "weight"),
+        directions: Vec::new(),
     };
     loop {
         let offset = reader.buffer_position() as usize;
@@ -142,7 +142,7 @@ impl Document<'_> {
                     _ => default,
                 };
                 let ends = [node("source")?, node("target")?];
-                Element::Edge { offset, ends, direction: Some(direction), values: Vec::new() }
+                Element::Edge { offset, ends, direction, values: Vec::new() }
             }
             ("node" | "edge", _) if self.open.len() == 1 => {
                 return Err(format!("this {name} is outside the graph"));
@@ -170,12 +170,8 @@ impl Document<'_> {
             (Some(Element::Value(name, value)), _) => self.defaults.push((name, value)),
             (Some(Element::Edge { offset, ends, direction, values }), _) => {
                 let values = values.iter().chain(&self.defaults);
-                self.edges.push(
-                    offset,
-                    ends,
-                    direction,
-                    values.map(|(name, value)| (&**name, &**value)),
-                )?;
+                self.edges.push(offset, ends, values.map(|(name, value)| (&**name, &**value)))?;
+                self.directions.push(direction);
             }
             _ => {}
         }
@@ -184,7 +180,7 @@ impl Document<'_> {
 
     fn finish(self) -> Parsed<Edges> {
         let ids = self.ids.finish();
-        let mut edges = self.edges.finish(ids.clone(), Direction::Undirected)?;
+        let mut edges = self.edges.finish(ids.clone(), Declared::Each(self.directions))?;
         let undeclared =
             ids.iter().enumerate().filter(|&(node, _)| self.declared.get(node) != Some(&true));
         let undeclared: Vec<&str> = undeclared.map(|(_, id)| id).collect();

@@ -3,10 +3,11 @@
 use nodelens_graph_core::Direction;
 
 use super::columns::{Columns, Slot};
-use super::edge_list::{Ids, odd_ids, read_rows, unused_columns};
+use super::doubts::odd_ids;
+use super::edge_list::{Ids, read_rows};
 use super::edges::{Declared, Edges, SIDED, sided_id};
 use crate::error::{Fault, Parsed};
-use crate::text::Sheet;
+use crate::text::{Kind, Sheet};
 use crate::wording::count;
 use crate::{GraphOptions, Weights};
 
@@ -26,10 +27,11 @@ pub(super) fn read(text: &str, options: &GraphOptions) -> Parsed<Edges> {
         )
     })?;
     if kind == "dynamic" && options.weights == Weights::Auto {
-        let message = "the rows both add and remove edges; give --weights none to keep every edge that ever existed";
+        let message = "the rows both add and remove edges; give --weights none to keep every \
+                       edge that ever existed";
         return Err(Fault::at(0, message));
     }
-    let sheet = Sheet::new(text, options.separator, false, "edges")?;
+    let sheet = Sheet::new(text, Kind::Edges, options.separator, None)?;
     let mut columns =
         Columns::fixed(options, (kind != "unweighted").then_some(Slot::OptionalCell(2)))?;
     columns.decimal = sheet.decimal([2]);
@@ -46,7 +48,7 @@ pub(super) fn read(text: &str, options: &GraphOptions) -> Parsed<Edges> {
         "asym" => edges.declared = Declared::All(Direction::Directed),
         _ => edges.remarks.push(SIDED.to_owned()),
     }
-    edges.remarks.extend(unused_columns(&sheet, &columns, options));
+    edges.remarks.extend(columns.unused(&sheet, options));
     edges.notices.extend(odd_ids(&edges.ids));
     let second = text.trim_start().lines().nth(1).and_then(|line| line.strip_prefix('%'));
     let declared = second.and_then(|line| line.split_whitespace().next()?.parse().ok());

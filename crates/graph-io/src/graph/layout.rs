@@ -8,8 +8,8 @@ use crate::wording::{quote, some_of};
 use crate::{Column, GraphOptions, Header, Weights};
 
 /// Moves the sheet past its titles and header, and finds the columns.
-pub(super) fn find(sheet: &mut Sheet, options: &GraphOptions, content: &str) -> Parsed<Columns> {
-    find_header(sheet, options, content)?;
+pub(super) fn find(sheet: &mut Sheet, options: &GraphOptions) -> Parsed<Columns> {
+    find_header(sheet, options)?;
     let asked = |column: &Option<Column>, flag| {
         column.as_ref().map(|column| sheet.find(column, flag)).transpose()
     };
@@ -31,7 +31,7 @@ pub(super) fn find(sheet: &mut Sheet, options: &GraphOptions, content: &str) -> 
         let slot = Some(Slot::Cell(column));
         ![source, target].contains(&Some(column)) && weight != slot && time != slot
     };
-    let header = Vec::from_iter(sheet.header.iter().flat_map(Row::iter));
+    let header = Vec::from_iter(sheet.names());
     let mut free = likely_ends(&header, sheet.columns()).into_iter().filter(is_free);
     let (Some(source), Some(target)) =
         (source.or_else(|| free.next()), target.or_else(|| free.next()))
@@ -46,13 +46,12 @@ pub(super) fn find(sheet: &mut Sheet, options: &GraphOptions, content: &str) -> 
     }
     if options.weights == Weights::Auto {
         let others = (0..sheet.columns()).filter(|&column| column != source && column != target);
-        weight = match Vec::from_iter(others.filter(|&column| names::is_weight(sheet.name(column))))
-            [..]
-        {
+        let named = Vec::from_iter(others.filter(|&column| names::is_weight(sheet.name(column))));
+        weight = match named[..] {
             [] => has_attributes.then_some(Slot::Attribute(None)),
             [column] => Some(Slot::Cell(column)),
-            ref several => {
-                let several = some_of(several.iter().map(|column| (column + 1).to_string()));
+            _ => {
+                let several = some_of(named.iter().map(|column| (column + 1).to_string()));
                 return Err(Fault::new(format!(
                     "columns {several} are all named as weights; choose with --weights"
                 )));
@@ -90,32 +89,33 @@ pub(super) fn likely_ends(header: &[&str], count: usize) -> Vec<usize> {
     columns
 }
 
-fn find_header(sheet: &mut Sheet, options: &GraphOptions, content: &str) -> Parsed<()> {
-    let commented = sheet.commented_header().filter(|row| {
-        named_ends(row.iter()).is_some() || (row.len() > 2 && names::is_weight(row.get(2)))
-    });
+fn find_header(sheet: &mut Sheet, options: &GraphOptions) -> Parsed<()> {
     if options.header == Header::No {
         return Ok(());
     }
+    let commented = sheet.commented_header().filter(|row| {
+        named_ends(row.iter()).is_some() || (row.len() > 2 && names::is_weight(row.get(2)))
+    });
     if commented.is_some() && sheet.text.starts_with(SPACED_HEADER) {
         sheet.header = commented;
         return Ok(());
     }
-    sheet.skip_titles(count_titles(sheet), content)?;
+    sheet.skip_titles(count_titles(sheet))?;
     let named = [&options.source, &options.target, &options.time].into_iter().flatten();
     let weights = match &options.weights {
         Weights::Column(column) => Some(column),
         _ => None,
     };
-    let asked_for = named.chain(weights).any(|column| {
-        matches!(column, Column::Name(name) if sheet.sample[0].iter().any(|cell| cell.eq_ignore_ascii_case(name)))
-    });
+    let in_first_row = |name| sheet.sample[0].iter().any(|cell| cell.eq_ignore_ascii_case(name));
+    let asked_for = named
+        .chain(weights)
+        .any(|column| matches!(column, Column::Name(name) if in_first_row(name)));
     if options.header == Header::Yes || asked_for {
-        return sheet.take_header(content);
+        return sheet.take_header();
     }
     if is_header(sheet) {
         sheet.notices.extend(doubtful_header(sheet));
-        return sheet.take_header(content);
+        return sheet.take_header();
     }
     let first = &sheet.sample[0];
     let is_lone_text = |cell| !is_number(cell) && !recurs(sheet, cell, first);
@@ -151,10 +151,8 @@ fn count_titles(sheet: &Sheet) -> usize {
             below.iter().all(|row| ends.iter().all(|&end| is_number(row.get(end))))
         })
     };
-    match (0..sheet.sample.len() - 1)
-        .take(20)
-        .find(|&at| is_sure_header(&sheet.sample[at]) || above_numbers(at))
-    {
+    let mut candidates = (0..sheet.sample.len() - 1).take(20);
+    match candidates.find(|&at| is_sure_header(&sheet.sample[at]) || above_numbers(at)) {
         Some(header) if !sheet.sample[..header].iter().any(is_edge) => header,
         _ => sheet
             .count_titles(|id, row| recurs(sheet, id, row) && (row.fields > 1 || !is_number(id))),
@@ -198,12 +196,8 @@ fn is_header(sheet: &Sheet) -> bool {
         !below.iter().any(|row| ends.iter().any(|&end| names::fold(row.get(end)).starts_with(stem)))
     });
     let named = ends.or(twins.map(|twins| twins.0));
-    if named
-        .unwrap_or([0, 1])
-        .iter()
-        .map(|&end| first.get(end))
-        .any(|id| is_number(id) || recurs(sheet, id, first))
-    {
+    let ids = named.unwrap_or([0, 1]).map(|end| first.get(end));
+    if ids.iter().any(|id| is_number(id) || recurs(sheet, id, first)) {
         return false;
     }
     let has_digit = |cell: &str| cell.bytes().any(|byte| byte.is_ascii_digit());

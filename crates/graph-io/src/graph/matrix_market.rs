@@ -3,11 +3,10 @@
 use nodelens_graph_core::{Direction, NodeIds};
 
 use super::columns::{Columns, Slot};
-use super::edge_list::{Ids, read_rows, unused_columns};
+use super::edge_list::{Ids, read_rows};
 use super::edges::{Declared, Edges, SIDED, check_room_for_nodes, sided_id};
 use crate::error::{Fault, Parsed};
-use crate::text::{Row, Sheet};
-use crate::wording::quote;
+use crate::text::{Kind, Row, Sheet};
 use crate::{GraphOptions, Weights};
 
 /// The words of the first line in lower case, if it is a banner, with however many `%`.
@@ -41,23 +40,30 @@ pub(super) fn read(text: &str, options: &GraphOptions) -> Parsed<Edges> {
             "complex or skew-symmetric values cannot be weights; give --weights none",
         ));
     }
-    let mut sheet = Sheet::new(text, options.separator, false, "edges")?;
-    let size_offset = sheet.sample[0].offset;
-    let [height, width, entries] = take_size(&mut sheet)?;
+    let mut sheet = Sheet::new(text, Kind::Edges, options.separator, None)?;
+    let commented = commented_size(&sheet);
+    let [height, width, entries] = commented.or(size(&sheet.sample[0])).ok_or_else(|| {
+        sheet.sample[0].fault(
+            "expected the numbers of rows, columns and entries; without them, give --format edgelist",
+        )
+    })?;
     let bipartite = height != width;
     let nodes = if bipartite { height.saturating_add(width) } else { height };
-    check_room_for_nodes(nodes).map_err(|limit| Fault::at(size_offset, limit))?;
+    check_room_for_nodes(nodes).map_err(|limit| sheet.sample[0].fault(limit))?;
+    if commented.is_some() {
+        sheet.notices.push("the size line is commented out; it was used all the same".to_owned());
+    } else {
+        sheet.pass(1)?;
+    }
 
+    // The nodes of a rectangular matrix are its rows, and then its columns.
+    let first_column = (nodes - width) as u32;
     let has_values = !says("pattern") && sheet.width() > 2;
     let columns = Columns::fixed(options, has_values.then_some(Slot::Cell(2)))?;
     let mut edges = read_rows(&sheet, &columns, Ids::Mapped, |_, row| {
         sheet.check_width(row, "the file may be damaged")?;
-        let index = |cell: &str, size: usize| match cell.parse::<u32>() {
-            Ok(index @ 1..) if index as usize <= size => Ok(index - 1),
-            _ => Err(row.fault(format!("{} is not an index from 1 to {size}", quote(cell)))),
-        };
         let [source, target] = columns.ends(row)?;
-        Ok([index(source, height)?, index(target, width)? + (nodes - width) as u32])
+        Ok([row.numbered_node(source, height)?, first_column + row.numbered_node(target, width)?])
     })?;
     let found = edges.rows.ends.len();
     if found != entries {
@@ -76,27 +82,17 @@ pub(super) fn read(text: &str, options: &GraphOptions) -> Parsed<Edges> {
         edges.declared =
             Declared::All(if mirrored { Direction::Undirected } else { Direction::Directed });
     }
-    edges.remarks.extend(unused_columns(&sheet, &columns, options));
+    edges.remarks.extend(columns.unused(&sheet, options));
     Ok(edges)
 }
 
-/// Passes the size line, or finds it in the last comment.
-fn take_size(sheet: &mut Sheet) -> Parsed<[usize; 3]> {
+/// The size, if the last comment holds it in place of the first row.
+fn commented_size(sheet: &Sheet) -> Option<[usize; 3]> {
     let first = size(&sheet.sample[0]);
     // With values, the first entry has three numbers too, so only the count tells.
-    let commented = sheet.last_comment().as_ref().and_then(size).filter(|&size| {
+    sheet.last_comment().as_ref().and_then(size).filter(|&size| {
         first.is_none()
             || (first != Some(size)
                 && sheet.rows.clone().take_while(Result::is_ok).count() == size[2])
-    });
-    if let Some(size) = commented {
-        sheet.notices.push("the size line is commented out; it was used all the same".to_owned());
-        return Ok(size);
-    }
-    let size = first.ok_or_else(|| {
-        sheet.sample[0].fault("expected the numbers of rows, columns and entries; without them, give --format edgelist")
-    })?;
-    check_room_for_nodes(size[0].max(size[1])).map_err(|limit| sheet.sample[0].fault(limit))?;
-    sheet.pass(1, "edges")?;
-    Ok(size)
+    })
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use nodelens_graph_core::{Direction, EdgeList};
+use nodelens_graph_core::EdgeList;
 
 use super::edges::{Declared, EdgeRows, Edges};
 use super::{LoadedGraph, layout};
@@ -49,5 +49,5 @@ pub fn graph_from_rows(
         return Err(located(Fault::new(format!("edge {} has no time", row + 1))));
     }
     let edges = Edges::new(ids, EdgeRows { ends, weights, times }, Declared::Nothing);
-    edges.build(direction == Direction::Directed).map_err(located)
+    edges.build(direction).map_err(located)
 }

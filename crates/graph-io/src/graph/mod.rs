@@ -3,6 +3,7 @@
 mod adjacency_list;
 mod attributes;
 mod columns;
+mod doubts;
 mod edge_list;
 mod edges;
 mod gml;
@@ -19,12 +20,12 @@ use std::io::Read;
 use std::path::Path;
 
 pub use memory::{EdgeColumns, graph_from_rows};
-use nodelens_graph_core::{Graph, Merges, NodeIds};
+use nodelens_graph_core::{Direction, Graph, Merges, NodeIds};
 pub use summary::summarize;
 
 use crate::error::{Fault, Parsed};
 use crate::source::{NPY, Source};
-use crate::text::{SPACED_HEADER, Sheet};
+use crate::text::{Kind, SPACED_HEADER, Sheet};
 use crate::wording::quote;
 use crate::{Encoding, Error, Format, GraphOptions, Separator, Weights};
 
@@ -85,7 +86,8 @@ fn load(source: Source, options: &GraphOptions) -> Result<LoadedGraph, Error> {
     })?;
     let Source { path, bytes, .. } = source;
     drop(bytes);
-    edges.build(options.directed).map_err(|fault| fault.locate(&path, ""))
+    let direction = if options.directed { Direction::Directed } else { Direction::Undirected };
+    edges.build(direction).map_err(|fault| fault.locate(&path, ""))
 }
 
 /// The format that a text announces, or else the one that its name does.
@@ -129,12 +131,15 @@ fn detect(text: &str, name: &str) -> Parsed<Format> {
 /// Reads pairs of the graph's nodes, laid out like an edge list, in the order of the file.
 pub fn read_pairs(path: impl AsRef<Path>, ids: &NodeIds) -> Result<Vec<[u32; 2]>, Error> {
     Source::open(path.as_ref())?.parse(Encoding::default(), |text| {
-        let mut sheet = Sheet::new(text, Separator::Auto, false, "pairs")?;
+        let mut sheet = Sheet::new(text, Kind::Pairs, Separator::Auto, Some(ids))?;
         let options = GraphOptions { weights: Weights::None, ..GraphOptions::default() };
-        let columns = layout::find(&mut sheet, &options, "pairs")?;
+        let columns = layout::find(&mut sheet, &options)?;
         let mut pairs = Vec::new();
         for row in sheet.rows.clone() {
             let row = row?;
+            if sheet.repeats_header(&row) {
+                continue;
+            }
             sheet.check_width(&row, "a pair is two ids")?;
             let node = |id: &str| {
                 let unknown = || row.fault(format!("{} is not a node of the graph", quote(id)));

@@ -35,10 +35,7 @@ pub(super) fn read(text: &str, options: &GraphOptions) -> Parsed<Edges> {
     let (mut section, mut row) = (Section::Vertices, Row::default());
     let (mut edges, mut directions) = (EdgeRows::default(), Vec::new());
     while rows.read(&mut row)? {
-        let vertex = |cell: &str| match cell.parse::<u32>() {
-            Ok(number @ 1..) if number as usize <= nodes => Ok(number - 1),
-            _ => Err(row.fault(format!("{} is not a vertex from 1 to {nodes}", quote(cell)))),
-        };
+        let vertex = |cell| row.numbered_node(cell, nodes);
         if row.get(0).starts_with('*') {
             section = next_section(section, &row)?;
             continue;
@@ -74,16 +71,14 @@ pub(super) fn read(text: &str, options: &GraphOptions) -> Parsed<Edges> {
                         row.fault(format!("the matrix must have {nodes} rows of {nodes} values"))
                     );
                 }
-                for (cell, target) in
-                    row.iter().zip(0..).filter(|(cell, _)| Decimal::Point.parse(cell) != Ok(0.0))
-                {
-                    let weight = (options.weights != Weights::None)
-                        .then(|| parse_weight(cell, Decimal::Point));
-                    edges.push(
-                        [*source, target],
-                        weight.transpose().map_err(|message| row.fault(message))?,
-                        None,
-                    );
+                let is_weighted = options.weights != Weights::None;
+                for (cell, target) in row.iter().zip(0..) {
+                    if Decimal::Point.parse(cell) == Ok(0.0) {
+                        continue;
+                    }
+                    let weight = is_weighted.then(|| parse_weight(cell, Decimal::Point));
+                    let weight = weight.transpose().map_err(|message| row.fault(message))?;
+                    edges.push([*source, target], weight, None);
                 }
                 *source += 1;
                 Direction::Directed

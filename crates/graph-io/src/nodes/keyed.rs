@@ -6,22 +6,15 @@ use nodelens_graph_core::NodeIds;
 
 use crate::error::{Fault, Parsed};
 use crate::text::numbers::{is_missing, is_number};
-use crate::text::{Row, Sheet, cells, lookalikes, names};
+use crate::text::{Row, Sheet, lookalikes, names};
 use crate::wording::quote;
-use crate::{Column, Header, Separator};
-
-/// Opens a text whose rows belong to `nodes`, if those are known.
-pub(super) fn open<'a>(text: &'a str, nodes: Option<&NodeIds>, content: &str) -> Parsed<Sheet<'a>> {
-    let marked_ids = nodes.is_some_and(|nodes| nodes.iter().any(cells::is_marked));
-    Sheet::new(text, Separator::Auto, marked_ids, content)
-}
+use crate::{Column, Header};
 
 /// Moves a sheet past its titles and header.
 pub(super) fn find_header(
     sheet: &mut Sheet,
     nodes: Option<&NodeIds>,
     header: Header,
-    content: &str,
 ) -> Parsed<()> {
     if header == Header::No {
         return Ok(());
@@ -41,9 +34,9 @@ pub(super) fn find_header(
         Some(header) if header <= 2 => header,
         _ => sheet.count_titles(|id, row| is_node(id) || is_number(id) || is_named(row)),
     };
-    sheet.skip_titles(titles, content)?;
+    sheet.skip_titles(titles)?;
     if header == Header::Yes || is_header(sheet, nodes) {
-        return sheet.take_header(content);
+        return sheet.take_header();
     }
     sheet.header = sheet.commented_header().filter(|row| row.iter().any(names::is_id));
     Ok(())
@@ -95,12 +88,11 @@ pub(super) fn id_column(
     if let Some(column) = asked {
         return sheet.find(column, "--id-column");
     }
-    if let Some(named) = sheet.header.iter().flat_map(Row::iter).position(names::is_id) {
+    if let Some(named) = sheet.names().position(names::is_id) {
         return Ok(named);
     }
     // Row numbers are often nodes too, and would join without a fault.
-    if sheet.header.is_some()
-        && names::is_index(sheet.name(0))
+    if sheet.is_index(0)
         && sheet.counts_rows(0)
         && let Some(other) = nodes.and_then(|nodes| column_of_nodes(sheet, nodes, 0, 1.0))
         && !sheet.column(0).eq(sheet.column(other))

@@ -12,11 +12,9 @@ use super::keyed;
 use crate::error::{Fault, Parsed, line_at};
 use crate::source::Source;
 use crate::text::numbers::{Decimal, is_missing, is_number};
-use crate::text::{Row, Sheet, lookalikes, names};
-use crate::wording::{count, quote, some_of};
-use crate::{Column, Error, LabelKind, LabelOptions};
-
-const CONTENT: &str = "labels";
+use crate::text::{Kind, Row, Sheet, lookalikes};
+use crate::wording::{count, mention, quote, some_of};
+use crate::{Column, Error, LabelKind, LabelOptions, Separator};
 
 /// Labels, and what the user should know about their file.
 #[derive(Debug, Clone)]
@@ -57,9 +55,9 @@ enum Place {
 type Entry<'a> = (Vec<Cow<'a, str>>, usize);
 
 fn read(text: &str, nodes: &NodeIds, options: &LabelOptions) -> Parsed<LoadedLabels> {
-    let mut sheet = keyed::open(text, Some(nodes), CONTENT)?;
+    let mut sheet = Sheet::new(text, Kind::Labels, Separator::Auto, Some(nodes))?;
     check_memory("the labels", 12.0 * text.len() as f64 + 200.0 * sheet.rows.at_most() as f64)?;
-    keyed::find_header(&mut sheet, Some(nodes), options.header, CONTENT)?;
+    keyed::find_header(&mut sheet, Some(nodes), options.header)?;
     let id = match &options.id_column {
         Some(Column::Name(name)) if name == "row-number" => None,
         asked => Some(keyed::id_column(&sheet, asked.as_ref(), Some(nodes))?),
@@ -75,13 +73,10 @@ fn read(text: &str, nodes: &NodeIds, options: &LabelOptions) -> Parsed<LoadedLab
     let (mut entries, mut repeats) = (BTreeMap::<u32, Entry>::new(), 0);
     for (row, node) in rows.iter().zip(row_nodes) {
         let mut labels: Vec<Cow<str>> = match &place {
-            Place::Rest => row
-                .cells
-                .iter()
-                .enumerate()
-                .filter(|cell| Some(cell.0) != id)
-                .map(|cell| cell.1.clone())
-                .collect(),
+            Place::Rest => {
+                let others = (0..row.len()).filter(|&column| Some(column) != id);
+                others.map(|column| row.cells[column].clone()).collect()
+            }
             Place::Columns(columns) => {
                 // A row that stops after its id has no label.
                 if row.len() > 1 && !(columns.len() > 1 && row.len() <= sheet.columns()) {
@@ -99,7 +94,7 @@ fn read(text: &str, nodes: &NodeIds, options: &LabelOptions) -> Parsed<LoadedLab
         if *earlier != labels {
             return Err(row.fault(format!(
                 "node {} is labelled {} here and {} on line {}; keep one row, with all its classes",
-                some_of([nodes.get(node)]),
+                mention(nodes.get(node)),
                 quote(&labels.join(" ")),
                 quote(&earlier.join(" ")),
                 line_at(text, *offset)
@@ -207,8 +202,7 @@ fn find_place(
     if let Some(asked) = asked {
         return Ok(Place::Columns(namesakes(asked)));
     }
-    let is_index =
-        |column: usize| column == 0 && sheet.header.is_some() && names::is_index(sheet.name(0));
+    let is_index = |column: usize| column == 0 && sheet.is_index(0);
     let mut candidates = Vec::from_iter(columns.clone().filter(|&column| !is_index(column)));
     let Some(&first) = candidates.first() else {
         return Err(Fault::new("no column of labels was found"));
@@ -224,8 +218,7 @@ fn find_place(
     if candidates.len() == 1 {
         return Ok(Place::Columns(candidates));
     }
-    let candidates =
-        some_of(candidates.iter().take(9).map(|&column| sheet.label(column).replace('"', "")));
+    let candidates = sheet.labels(&candidates);
     Err(Fault::new(format!(
         "several columns could hold the labels ({candidates}); choose with --label-column"
     )))
@@ -237,13 +230,10 @@ fn interpret(
     kind: LabelKind,
     notices: &mut Vec<String>,
 ) -> Parsed<LabelValues> {
-    let cells = |entries: &BTreeMap<u32, Entry<'_>>, test: &dyn Fn(&str) -> bool| {
-        entries.values().flat_map(|entry| &entry.0).filter(|cell| test(cell)).count()
-    };
+    let present = || entries.values().flat_map(|entry| &entry.0).filter(|cell| !is_missing(cell));
     // Among words, `NA` may be a class.
     let numeric = kind == LabelKind::Numbers
-        || (cells(entries, &|cell| !is_number(cell) && !is_missing(cell)) == 0
-            && cells(entries, &|cell| !is_missing(cell)) > 0);
+        || (present().next().is_some() && present().all(|cell| is_number(cell)));
     let rows = entries.len();
     entries.retain(|_, (labels, _)| {
         labels.retain(|label| !(numeric && is_missing(label)));

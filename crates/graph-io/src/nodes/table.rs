@@ -6,17 +6,14 @@ use std::path::Path;
 use ndarray::Array2;
 use nodelens_graph_core::limits::{check_dimension, check_memory};
 use nodelens_graph_core::{IdInterner, NodeIds, NodeTable};
-use rayon::prelude::*;
 
 use super::{arrays, keyed};
 use crate::error::{Fault, Parsed, line_at};
 use crate::source::{NPY, Source};
 use crate::text::numbers::{Decimal, is_number};
-use crate::text::{Row, Rows, Sheet, names};
-use crate::wording::{count, quote, some_of};
-use crate::{Error, Header, TableOptions};
-
-const CONTENT: &str = "rows of values";
+use crate::text::{Kind, Row, Rows, Sheet, names};
+use crate::wording::{count, mention, quote, some_of};
+use crate::{Error, Header, Separator, TableOptions};
 
 /// A table, and what the user should know about its file.
 #[derive(Debug, Clone)]
@@ -100,28 +97,24 @@ struct Layout {
 }
 
 fn read_text(text: &str, nodes: Option<&NodeIds>, options: &TableOptions) -> Parsed<LoadedTable> {
-    let mut sheet = keyed::open(text, nodes, CONTENT)?;
+    let mut sheet = Sheet::new(text, Kind::Values, Separator::Auto, nodes)?;
     let size = if options.header == Header::No { None } else { word2vec_size(&sheet) };
     let layout = match size {
         Some([_, dimension]) => {
-            sheet.pass(1, CONTENT)?;
+            sheet.pass(1)?;
             check_dimension(dimension)?;
             let decimal = sheet.decimal(1..=dimension);
             Layout { id: 0, values: (1..=dimension).collect(), decimal, sized: true }
         }
         None => find_layout(&mut sheet, nodes, options)?,
     };
-    let mut pieces = sheet.rows.pieces();
-    let cells = (sheet.rows.at_most() * layout.values.len()).min(text.len());
-    check_memory("the table", 24.0 * cells as f64 + 80.0 * sheet.rows.at_most() as f64)?;
-    let read: Vec<_> =
-        pieces.par_iter_mut().map(|rows| read_piece(&sheet, &layout, rows)).collect();
+    let (lines, width) = (sheet.rows.at_most(), layout.values.len());
+    check_memory("the table", 24.0 * (lines * width).min(text.len()) as f64 + 80.0 * lines as f64)?;
+    let (read, pieces) = sheet.rows.read_in_pieces(|rows| read_piece(&sheet, &layout, rows))?;
 
-    let width = layout.values.len();
     let (mut ids, mut offsets, mut values) = (IdInterner::default(), Vec::new(), Vec::new());
     let mut rows = 0;
     for piece in read {
-        let piece = piece?;
         rows += piece.ids.len();
         for ((id, offset), row) in piece.ids.iter().zip(piece.values.chunks(width)) {
             let node = ids.intern(id) as usize;
@@ -140,7 +133,7 @@ fn read_text(text: &str, nodes: Option<&NodeIds>, options: &TableOptions) -> Par
         }
     }
     if rows == 0 {
-        return Err(Fault::new(format!("no {CONTENT} were found")));
+        return Err(sheet.no_rows(&pieces));
     }
     if let Some([declared, _]) = size.filter(|size| size[0] != rows) {
         return Err(Fault::new(format!(
@@ -182,7 +175,7 @@ fn find_layout(
     nodes: Option<&NodeIds>,
     options: &TableOptions,
 ) -> Parsed<Layout> {
-    keyed::find_header(sheet, nodes, options.header, CONTENT)?;
+    keyed::find_header(sheet, nodes, options.header)?;
     check_dimension(sheet.columns().saturating_sub(1))?;
     let id = keyed::id_column(sheet, options.id_column.as_ref(), nodes)?;
     if let Some(nodes) = nodes
@@ -195,7 +188,7 @@ fn find_layout(
         )));
     }
     let is_values = |&column: &usize| {
-        let is_index = column == 0 && sheet.header.is_some() && names::is_index(sheet.name(0));
+        let is_index = column == 0 && sheet.is_index(0);
         !is_index && sheet.column(column).any(|cell| is_number(cell) || truth(cell).is_some())
     };
     let (values, others): (Vec<_>, Vec<_>) =
@@ -209,7 +202,7 @@ fn find_layout(
             return Err(sheet.sample[0]
                 .fault(format!("{cell} is not a number; put ids with spaces in quotes")));
         }
-        let others = some_of(others.iter().map(|&column| sheet.label(column).replace('"', "")));
+        let others = sheet.labels(&others);
         sheet
             .notices
             .push(format!("left out the columns that hold text, row numbers or nothing: {others}"));
@@ -228,8 +221,8 @@ struct Piece {
     values: Vec<f64>,
 }
 
-fn read_piece<'a>(sheet: &Sheet, layout: &Layout, shared: &mut Rows<'a>) -> Parsed<Piece> {
-    let (mut piece, mut row, mut rows) = (Piece::default(), Row::default(), shared.clone());
+fn read_piece(sheet: &Sheet, layout: &Layout, rows: &mut Rows) -> Parsed<Piece> {
+    let (mut piece, mut row) = (Piece::default(), Row::default());
     while rows.read(&mut row)? {
         if sheet.repeats_header(&row) {
             continue;
@@ -249,14 +242,13 @@ fn read_piece<'a>(sheet: &Sheet, layout: &Layout, shared: &mut Rows<'a>) -> Pars
             piece.values.push(value.map_err(|problem| {
                 row.fault(format!(
                     "node {}, column {}: the value {problem}",
-                    some_of([id]),
+                    mention(id),
                     sheet.label(column)
                 ))
             })?);
         }
         piece.ids.push((id.to_owned(), row.offset));
     }
-    *shared = rows;
     Ok(piece)
 }
 
@@ -280,7 +272,7 @@ fn join(
     nodes: Option<&NodeIds>,
     options: &TableOptions,
 ) -> Parsed<LoadedTable> {
-    let Some(nodes) = nodes else { return Ok(loaded) };
+    let Some(nodes) = nodes.filter(|&nodes| nodes != loaded.table.ids()) else { return Ok(loaded) };
     let LoadedTable { table, mut notices } = loaded;
     let ids = table.ids();
     let rows: Vec<u32> = nodes.iter().filter_map(|id| ids.index_of(id)).collect();
@@ -319,6 +311,5 @@ fn join(
             absent(ids, nodes)
         ));
     }
-    let table = if ids == nodes { table } else { table.select_rows(&rows) };
-    Ok(LoadedTable { table, notices })
+    Ok(LoadedTable { table: table.select_rows(&rows), notices })
 }

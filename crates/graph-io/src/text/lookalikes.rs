@@ -22,9 +22,9 @@ pub(crate) fn essence(name: &str) -> String {
 }
 
 /// A notice about the first two of these distinct `names` that look alike.
-pub(crate) fn notice<'a>(names: impl Iterator<Item = &'a str>, what: &str) -> Option<String> {
+pub(crate) fn notice<'a>(mut names: impl Iterator<Item = &'a str>, what: &str) -> Option<String> {
     let (mut essences, mut spellings) = (IdInterner::default(), Vec::new());
-    names.into_iter().find_map(|name| {
+    names.find_map(|name| {
         let Some(&earlier) = spellings.get(essences.intern(&essence(name)) as usize) else {
             spellings.push(name);
             return None;

@@ -10,7 +10,7 @@ mod sheet;
 pub(crate) mod times;
 
 pub(crate) use rows::{Dialect, Row, Rows};
-pub(crate) use sheet::Sheet;
+pub(crate) use sheet::{Kind, Sheet};
 
 /// How our edge lists with spaces start, unless their ids are plain numbers. Nothing else about
 /// such a file needs to be guessed.

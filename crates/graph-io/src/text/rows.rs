@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use super::{cells, numbers};
 use crate::error::{Fault, Parsed};
 use crate::limits::MAX_FIELDS;
+use crate::wording::quote;
 
 /// How a text is cut into fields.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -60,6 +61,15 @@ impl Row<'_> {
         self.iter().filter(|cell| !cell.is_empty()).count()
     }
 
+    /// The node that a cell names by its number, counted from 1.
+    #[inline]
+    pub fn numbered_node(&self, cell: &str, nodes: usize) -> Parsed<u32> {
+        match cell.parse::<u32>() {
+            Ok(number @ 1..) if number as usize <= nodes => Ok(number - 1),
+            _ => Err(self.fault(format!("{} is not a node from 1 to {nodes}", quote(cell)))),
+        }
+    }
+
     pub fn fault(&self, message: impl ToString) -> Fault {
         Fault::at(self.offset, message)
     }
@@ -94,20 +104,32 @@ impl<'a> Rows<'a> {
                 [b'\n', b'\r'].map(|end| memchr::memchr_iter(end, block).count());
             feeds.max(returns)
         };
-        1 + rest.chunks(1 << 16).map(count).sum::<usize>()
+        1 + rest.par_chunks(1 << 18).map(count).sum::<usize>()
     }
 
-    /// Cuts the rows into a piece per thread. A quote may hide a line end, so it keeps them whole.
-    pub fn pieces(&self) -> Vec<Self> {
+    /// Calls `read` on a piece of the rows per thread. Gives its results and the finished pieces.
+    pub fn read_in_pieces<T: Send>(
+        &self,
+        read: impl Fn(&mut Self) -> Parsed<T> + Sync,
+    ) -> Parsed<(Vec<T>, Vec<Self>)> {
         const SMALLEST: usize = 1 << 18;
-        let bytes = self.text.as_bytes();
-        let size = SMALLEST.max((bytes.len() - self.at).div_ceil(rayon::current_num_threads()));
-        if bytes[self.at..].par_chunks(1 << 20).any(|block| memchr::memchr(b'"', block).is_some()) {
-            return vec![self.clone()];
+        let read_all = |size: usize| {
+            self.pieces(size).into_par_iter().map(|mut rows| Ok((read(&mut rows)?, rows))).collect()
+        };
+        let whole = self.text.len() - self.at;
+        match read_all(SMALLEST.max(whole.div_ceil(rayon::current_num_threads()))) {
+            // A cut at a line end inside quotes leaves them unclosed, which is no fault of the
+            // file. Reading it in one piece settles that, and else finds the first fault.
+            Err(_) => read_all(whole),
+            read => read,
         }
+    }
+
+    /// Cuts the rows at the first line end after every `size` bytes.
+    fn pieces(&self, size: usize) -> Vec<Self> {
         let (mut pieces, mut start) = (Vec::new(), self.at);
-        while start < bytes.len() {
-            let end = self.line_end(bytes.len().min(start + size));
+        while start < self.text.len() {
+            let end = self.line_end(self.text.len().min(start + size));
             pieces.push(Self::new(&self.text[..end], start, self.dialect));
             start = end;
         }
@@ -215,8 +237,8 @@ impl<'a> Rows<'a> {
             }
         } else if rest.starts_with('(') {
             // A Python tuple, which networkx writes for the nodes of a grid.
-            let inside = rest.bytes().take(64).take_while(|byte| !b"\r\n".contains(byte));
-            let end = inside.into_iter().position(|byte| byte == b')');
+            let mut inside = rest.bytes().take(64).take_while(|byte| !b"\r\n".contains(byte));
+            let end = inside.position(|byte| byte == b')');
             from += end.filter(|&end| rest[..end].contains(", ")).unwrap_or(0);
         } else if column >= 2 && cells::is_attributes(rest) {
             from = self.line_end(from);
@@ -246,11 +268,8 @@ impl<'a> Rows<'a> {
             self.is_blank(self.at) || self.peek() == Some(self.dialect.separator)
         };
         if ends_here {
-            return Ok(Some(if doubled {
-                inside.replace("\"\"", "\"").into()
-            } else {
-                inside.into()
-            }));
+            let field = if doubled { inside.replace("\"\"", "\"").into() } else { inside.into() };
+            return Ok(Some(field));
         }
         self.at = open;
         let hides_an_end = inside.contains(['\n', '\r', self.dialect.separator as char]);

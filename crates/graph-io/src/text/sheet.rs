@@ -1,10 +1,21 @@
 //! The top of a delimited text: its titles, its header, and a sample of its rows.
 
+use nodelens_graph_core::NodeIds;
+
 use super::numbers::{Decimal, is_number};
-use super::{Dialect, Row, Rows, names, separator};
+use super::{Dialect, Row, Rows, cells, names, separator};
 use crate::error::{Fault, Parsed, line_at};
-use crate::wording::{count, quote, some_of};
+use crate::wording::{count, first_few, mention, quote, some_of};
 use crate::{Column, Separator};
+
+/// What a sheet's rows should be, for its messages.
+#[derive(Clone, Copy)]
+pub(crate) enum Kind {
+    Edges,
+    Pairs,
+    Values,
+    Labels,
+}
 
 /// A table in a text. Its readers decide which of the first rows are titles and a header.
 pub(crate) struct Sheet<'a> {
@@ -15,34 +26,47 @@ pub(crate) struct Sheet<'a> {
     pub sample: Vec<Row<'a>>,
     pub header: Option<Row<'a>>,
     pub notices: Vec<String>,
+    kind: Kind,
 }
 
 impl<'a> Sheet<'a> {
-    /// Starts at the first row. `content` is what the file should hold, for the message if it is
-    /// empty, and `marked_ids` says that ids are known to start with `#` or `%`.
-    pub fn new(text: &'a str, asked: Separator, marked_ids: bool, content: &str) -> Parsed<Self> {
-        let (mut dialect, start, notice) = separator::detect(text, asked);
-        dialect.marked_ids |= marked_ids;
+    /// Starts at the first row. `nodes` are those that the rows may name, if they are known.
+    pub fn new(
+        text: &'a str,
+        kind: Kind,
+        separator: Separator,
+        nodes: Option<&NodeIds>,
+    ) -> Parsed<Self> {
+        let (mut dialect, start, notice) = separator::detect(text, separator);
+        dialect.marked_ids |= nodes.is_some_and(|nodes| nodes.iter().any(cells::is_marked));
         let rows = Rows::new(text, start, dialect);
         let notices = Vec::from_iter(notice);
-        let mut sheet = Self { text, rows, sample: Vec::new(), header: None, notices };
-        sheet.pass(0, content)?;
+        let mut sheet = Self { text, rows, sample: Vec::new(), header: None, notices, kind };
+        sheet.pass(0)?;
         Ok(sheet)
     }
 
     /// Moves on by some rows, and insists on more.
-    pub fn pass(&mut self, rows: usize, content: &str) -> Parsed<()> {
+    pub fn pass(&mut self, rows: usize) -> Parsed<()> {
         self.rows.by_ref().take(rows).try_for_each(|row| row.map(drop))?;
         let mut ahead = self.rows.clone();
         if ahead.next().transpose()?.is_none() {
-            let comments = self.comments_notice([&ahead]).map(|notice| format!("; {notice}"));
-            return Err(Fault::new(format!(
-                "no {content} were found{}",
-                comments.unwrap_or_default()
-            )));
+            return Err(self.no_rows([&ahead]));
         }
         self.sample = separator::sample(self.rows.clone());
         Ok(())
+    }
+
+    /// The fault that the finished `pieces` held no data.
+    pub fn no_rows<'b>(&self, pieces: impl IntoIterator<Item = &'b Rows<'b>>) -> Fault {
+        let rows = match self.kind {
+            Kind::Edges => "edges",
+            Kind::Pairs => "pairs",
+            Kind::Values => "rows of values",
+            Kind::Labels => "labels",
+        };
+        let comments = self.comments_notice(pieces).map(|notice| format!("; {notice}"));
+        Fault::new(format!("no {rows} were found{}", comments.unwrap_or_default()))
     }
 
     pub fn dialect(&self) -> Dialect {
@@ -100,26 +124,25 @@ impl<'a> Sheet<'a> {
     }
 
     /// Skips rows above the table, and says so.
-    pub fn skip_titles(&mut self, titles: usize, content: &str) -> Parsed<()> {
+    pub fn skip_titles(&mut self, titles: usize) -> Parsed<()> {
         if titles > 0 {
             let first = quote(&Vec::from_iter(self.sample[0].iter().take(20)).join(" "));
-            let titles_text = count(titles, "title row");
-            self.notices
-                .push(format!("skipped {titles_text} above the table, starting with {first}"));
-            self.pass(titles, content)?;
+            let skipped = count(titles, "title row");
+            self.notices.push(format!("skipped {skipped} above the table, starting with {first}"));
+            self.pass(titles)?;
         }
         Ok(())
     }
 
     /// Takes the first row as the names of the columns.
-    pub fn take_header(&mut self, content: &str) -> Parsed<()> {
+    pub fn take_header(&mut self) -> Parsed<()> {
         let mut header = self.sample[0].clone();
-        self.pass(1, content)?;
+        self.pass(1)?;
         // A line under the header, or a row of units that has none to give.
         let below =
             self.text[self.sample[0].offset..].trim_start_matches(|c| "-=:+|,; \t".contains(c));
         if below.starts_with(['\n', '\r']) {
-            self.pass(1, content)?;
+            self.pass(1)?;
         }
         // R leaves out the name of its column of row names. Unquoted, the extra field of a
         // comma-separated row is more likely half of a number.
@@ -156,6 +179,16 @@ impl<'a> Sheet<'a> {
         self.header.as_ref().map_or("", |header| header.get(column))
     }
 
+    /// The names of the columns, of which there are none without a header.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.header.iter().flat_map(Row::iter)
+    }
+
+    /// Whether the header names a column as one of row numbers.
+    pub fn is_index(&self, column: usize) -> bool {
+        self.header.is_some() && names::is_index(self.name(column))
+    }
+
     /// The number of columns.
     pub fn columns(&self) -> usize {
         let widest = self.sample.iter().map(Row::len).max().unwrap_or(0);
@@ -166,27 +199,33 @@ impl<'a> Sheet<'a> {
     pub fn label(&self, column: usize) -> String {
         match self.name(column) {
             name if name.is_empty() || is_number(name) => (column + 1).to_string(),
-            name => some_of([name]),
+            name => mention(name),
         }
+    }
+
+    /// The [`label`](Self::label) of the first few of some columns.
+    pub fn labels(&self, columns: &[usize]) -> String {
+        first_few(columns.iter().map(|&column| self.label(column)))
     }
 
     /// The position of the column that `flag` asks for.
     pub fn find(&self, column: &Column, flag: &str) -> Parsed<usize> {
-        let names = || self.header.iter().flat_map(Row::iter);
         let found = match column {
             Column::Position(position) => position.checked_sub(1).filter(|&at| at < self.columns()),
-            Column::Name(name) => names().position(|other| other == name).or_else(|| {
+            Column::Name(name) => self.names().position(|other| other == name).or_else(|| {
                 let name = names::fold(name);
-                names().position(|other| names::fold(other) == name)
+                self.names().position(|other| names::fold(other) == name)
             }),
         };
         found.ok_or_else(|| {
-            let columns = match self.header {
-                Some(_) => format!("the columns are {}", some_of(names())),
-                None => format!(
-                    "the file has {} and no header (if it has one, give --header yes)",
-                    count(self.columns(), "column")
-                ),
+            let size = count(self.columns(), "column");
+            let columns = match (&self.header, self.kind) {
+                (Some(_), _) => format!("the columns are {}", some_of(self.names())),
+                (None, kind) => {
+                    let is_graph = matches!(kind, Kind::Edges);
+                    let header = if is_graph { "--header" } else { "--table-header" };
+                    format!("the file has {size} and no header (if it has one, give {header} yes)")
+                }
             };
             Fault::new(format!("{flag} {column} names no column: {columns}"))
         })

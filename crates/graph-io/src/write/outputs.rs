@@ -41,7 +41,8 @@ impl Content {
 /// Hands out a command's outputs, once they are known to be writable and to harm no input.
 ///
 /// Keep it until they are written: dropping it removes the directories it made, if still empty.
-#[derive(Debug)]
+/// The default is for a command that reads no file.
+#[derive(Debug, Default)]
 pub struct Outputs {
     inputs: Vec<PathBuf>,
     claimed: Vec<PathBuf>,
@@ -58,7 +59,7 @@ impl Outputs {
             std::iter::once(file.to_owned()).chain(ids)
         };
         let inputs = inputs.into_iter().flat_map(|input| files(input.as_ref())).collect();
-        Self { inputs, claimed: Vec::new(), directories: Vec::new() }
+        Self { inputs, ..Self::default() }
     }
 
     /// Makes a directory for outputs, and any missing above it.

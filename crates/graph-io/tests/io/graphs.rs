@@ -222,6 +222,23 @@ fn threads_change_neither_the_graph_nor_the_first_fault() {
 }
 
 #[test]
+fn threads_do_not_cut_quoted_ids() {
+    // With line breaks in the ids, nearly every line end lies inside quotes.
+    for inside in [",", "\n1,2\n3,4\n5,6\n"] {
+        let (mut text, mut builder) = ("source,target\n".to_owned(), GraphBuilder::default());
+        for row in 0..60_000 {
+            let [source, target] = [row % 500, row % 499].map(|node| format!("n{inside}{node}"));
+            text += &format!("\"{source}\",\"{target}\"\n");
+            builder.add_edge(&source, &target);
+        }
+        let expected = builder.build().unwrap().graph;
+        for threads in [1, 2, 7] {
+            assert!(with_threads(threads, || graph(&text, "").unwrap().graph).unwrap() == expected);
+        }
+    }
+}
+
+#[test]
 fn a_large_file_of_numbers_equals_its_edges_added_one_by_one() {
     let id = |row: usize| match row % 1000 {
         0 => format!("0{row}"),
@@ -241,9 +258,11 @@ fn a_large_file_of_numbers_equals_its_edges_added_one_by_one() {
 #[test]
 fn pairs_keep_their_order_and_must_be_nodes() {
     let (file, ids) =
-        (tempfile::NamedTempFile::new().unwrap(), NodeIds::new(["a", "b", "c"]).unwrap());
+        (tempfile::NamedTempFile::new().unwrap(), NodeIds::new(["a", "b", "c", "#d"]).unwrap());
     std::fs::write(&file, "c a\na b\nc a\n").unwrap();
     assert_eq!(read_pairs(&file, &ids).unwrap(), [[2, 0], [0, 1], [2, 0]]);
+    std::fs::write(&file, "source,target\n#d,a\nsource,target\na,b\n").unwrap();
+    assert_eq!(read_pairs(&file, &ids).unwrap(), [[3, 0], [0, 1]]);
     std::fs::write(&file, "source,target\na,z\n").unwrap();
     assert_refused(read_pairs(&file, &ids), "line 2|\"z\"");
 }

@@ -158,6 +158,7 @@ fn faulty_labels_are_refused() {
         ("id,town\n1,Lee\n2,Lee, North\n", "", "line 3|quotes"),
         ("1,0.5\n2,1.5\n3,\"1,200.5\"\n", "", "line 3|1,200.5"),
         ("1,a\n2,b\n", "kind=numbers", "line 1|not a number"),
+        ("1,a\n2,b\n", "label_column=role", "--table-header yes"),
         ("7\n7\n9\n", "", "--id-column row-number"),
     ] {
         assert_refused(labels(text, flags), facts);

@@ -9,10 +9,6 @@ use nodelens_graph_io::{Content, Outputs, discard_unfinished};
 
 use crate::{assert_refused, graph};
 
-fn no_inputs() -> Outputs {
-    Outputs::new(None::<&Path>)
-}
-
 fn listing(folder: &Path) -> Vec<String> {
     let names = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().file_name());
     let mut names = Vec::from_iter(names.map(|name| name.into_string().unwrap()));
@@ -24,7 +20,7 @@ fn listing(folder: &Path) -> Vec<String> {
 fn text_is_plain_and_safe_for_spreadsheets() {
     let folder = tempfile::tempdir().unwrap();
     let (mut outputs, read) =
-        (no_inputs(), |name| fs::read_to_string(folder.path().join(name)).unwrap());
+        (Outputs::default(), |name| fs::read_to_string(folder.path().join(name)).unwrap());
     let mut claim = |name, content| outputs.claim(folder.path().join(name), content).unwrap();
 
     let ids = NodeIds::new(["@alice", "-5", "=A1", "-2+3", "a,b"]).unwrap();
@@ -79,7 +75,7 @@ fn a_failed_write_keeps_the_old_file() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("out.json");
     fs::write(&path, "old").unwrap();
-    let output = no_inputs().claim(&path, Content::Other).unwrap();
+    let output = Outputs::default().claim(&path, Content::Other).unwrap();
     // JSON has no keys that are lists, which is found out half way.
     let unwritable = (vec![0; 100_000], std::collections::BTreeMap::from([([1], 2)]));
     assert_refused(output.write_json(&unwritable), "cannot write");
@@ -93,7 +89,7 @@ fn a_failed_write_keeps_the_old_file() {
 #[test]
 fn an_interrupt_leaves_nothing() {
     if let Some(folder) = std::env::var_os("NODELENS_TEST_INTERRUPT") {
-        let (mut outputs, inner) = (no_inputs(), Path::new(&folder).join("new"));
+        let (mut outputs, inner) = (Outputs::default(), Path::new(&folder).join("new"));
         outputs.directory(&inner).unwrap();
         let output = outputs.claim(inner.join("w.txt"), Content::Walks).unwrap();
         let _unfinished = output.write_walks(&NodeIds::numbered(1)).unwrap();
@@ -116,13 +112,14 @@ fn links_and_pipes_are_written_through() {
     let folder = tempfile::tempdir().unwrap();
     let (link, target) = (folder.path().join("link"), folder.path().join("target"));
     std::os::unix::fs::symlink("target", &link).unwrap();
-    no_inputs().claim(&link, Content::Other).unwrap().write_bytes("new").unwrap();
+    Outputs::default().claim(&link, Content::Other).unwrap().write_bytes("new").unwrap();
     assert!(link.is_symlink() && fs::read(&target).unwrap() == b"new");
     assert_refused(Outputs::new([&target]).claim(&link, Content::Other), "overwrite the input");
 
     let (reader, writer) = std::io::pipe().unwrap();
-    let output =
-        no_inputs().claim(format!("/dev/fd/{}", writer.as_raw_fd()), Content::Walks).unwrap();
+    let output = Outputs::default()
+        .claim(format!("/dev/fd/{}", writer.as_raw_fd()), Content::Walks)
+        .unwrap();
     let mut walks = output.write_walks(&NodeIds::numbered(1)).unwrap();
     drop(reader);
     assert!(walks.write(&vec![[0; 100]; 10_000]).unwrap_err().is_closed_pipe());

@@ -1,6 +1,6 @@
 //! What we write reads back exactly, and so does what a naive writer makes of the other formats.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use ndarray::Array2;
 use nodelens_graph_core::{
@@ -57,7 +57,7 @@ fn with_outputs(content: Content, extensions: &[&str], check: impl Fn(&Output, &
     let folder = tempfile::tempdir().unwrap();
     for extension in extensions {
         let path = folder.path().join("file").with_extension(extension);
-        check(&Outputs::new(None::<&Path>).claim(&path, content).unwrap(), &path);
+        check(&Outputs::default().claim(&path, content).unwrap(), &path);
     }
 }
 

@@ -1,0 +1,127 @@
+//! Signs that a file which reads without a fault is not the edge list that it was taken for.
+
+use nodelens_graph_core::NodeIds;
+use rayon::prelude::*;
+
+use super::edges::Edges;
+use crate::GraphOptions;
+use crate::error::{Fault, Parsed};
+use crate::text::numbers::{self, is_number};
+use crate::text::{Row, Sheet, cells, lookalikes, names};
+use crate::wording::{count, quote, some_of};
+
+/// Refuses tables whose first two columns would make a wrong graph without any fault.
+pub(super) fn refuse_other_layouts(sheet: &Sheet) -> Parsed<()> {
+    const OR_FORCE: &str = "if it is an edge list, give --format edgelist";
+    let (first, width, rows) = (&sheet.sample[0], sheet.columns(), sheet.sample.len());
+    // Of a large matrix, the sample holds only the first rows.
+    let fits = width > 100 || rows + usize::from(sheet.header.is_some()) == width;
+    let labelled = sheet.header.as_ref().is_some_and(|header| {
+        fits && !names::are_surely_ends(header.get(0), header.get(1))
+            && header.iter().skip(1).zip(sheet.column(0)).all(|(name, id)| name == id)
+    });
+    let square = sheet.header.is_none()
+        && fits
+        && sheet.sample.iter().enumerate().all(|(at, row)| {
+            row.len() == width && row.iter().all(is_number) && (width > 4 || row.get(at) == "0")
+        });
+    if width > 2 && (labelled || square) {
+        return Err(Fault::new(format!(
+            "this looks like an adjacency matrix; save it as an edge list or in Matrix Market \
+             format, or {OR_FORCE}"
+        )));
+    }
+    if sheet.header.is_some() {
+        return Ok(());
+    }
+    if rows <= 3 && width > 8 && first.iter().all(is_number) {
+        return Err(Fault::new(format!(
+            "this looks like a row of sources above a row of targets; save it transposed, or {OR_FORCE}"
+        )));
+    }
+    let mut lengths: Vec<usize> = sheet.sample.iter().map(Row::len).collect();
+    lengths.sort_unstable();
+    lengths.dedup();
+    if lengths.len() > 2 && sheet.sample.iter().all(|row| row.fields == width) {
+        return Err(Fault::new(format!(
+            "the rows differ in length, as in an adjacency list; give --format adjlist, or {OR_FORCE}"
+        )));
+    }
+    if first.iter().skip(3).any(cells::is_attributes) {
+        return Err(first.fault(
+            "more than two fields come before the attributes; put ids with spaces in quotes",
+        ));
+    }
+    if ["->", "--", "=>", "→", "-"].contains(&first.get(1)) && first.len() > 2 {
+        let arrow = quote(first.get(1));
+        return Err(first.fault(format!("the target would be {arrow}; give --source 1 --target 3")));
+    }
+    Ok(())
+}
+
+/// Notices about rows and columns that were read as edges, but may be something else.
+pub(super) fn odd_rows(sheet: &Sheet, edges: &Edges, options: &GraphOptions) -> Vec<String> {
+    let (first, mut notices) = (&sheet.sample[0], Vec::new());
+    let unnamed = sheet.header.is_none() && options.source.is_none();
+    if unnamed && first.len() > 2 && sheet.sample.len() > 3 && sheet.counts_rows(0) {
+        let notice = "column 1 was read as the source, but it counts the rows; if it is an index, \
+                      give --source 2 --target 3";
+        notices.push(notice.to_owned());
+    }
+    let rest = edges.rows.ends.len().saturating_sub(1);
+    let counts = [0, 1].map(|column| first.get(column).parse::<usize>().ok());
+    if unnamed
+        && rest > 3
+        && counts[1] == Some(rest)
+        && counts[0].is_some_and(|nodes| nodes.abs_diff(edges.ids.len()) <= 2)
+    {
+        notices.push(format!(
+            "line {} was read as an edge, but may count the nodes and edges; if so, give --header yes",
+            sheet.line(first)
+        ));
+    }
+    let last = edges.rows.ends.last().map(|ends| edges.ids.get(ends[0]));
+    if let Some(last) =
+        last.filter(|id| ["total", "totals", "sum", "grandtotal"].contains(&&*names::fold(id)))
+    {
+        notices.push(format!(
+            "the last row was read as an edge from {}; if it holds totals, remove it",
+            quote(last)
+        ));
+    }
+    notices
+}
+
+/// Notices about ids that are probably slips.
+pub(super) fn odd_ids(ids: &NodeIds) -> Vec<String> {
+    let is_plain = |id: &str| {
+        id.bytes().all(|byte| byte.is_ascii_digit()) && (id.len() == 1 || !id.starts_with('0'))
+    };
+    if ids.iter().all(is_plain) {
+        return Vec::new();
+    }
+    let mut sorted = Vec::from_iter(ids.iter());
+    // The order of appearance depends on how the threads shared the file.
+    sorted.par_sort_unstable();
+    let mut notices = Vec::from_iter(lookalikes::notice(sorted.iter().copied(), "nodes"));
+    let is_word = |id: &&&str| !numbers::plain(id).is_some_and(f64::is_finite);
+    let words = Vec::from_iter(sorted.iter().filter(is_word));
+    if !words.is_empty() && 5 * words.len() < ids.len() {
+        let nodes = count(words.len(), "node");
+        notices.push(format!("the ids are numbers, but for {nodes}: {}", some_of(words)));
+    } else if words.is_empty()
+        && let Some(id) = sorted.iter().find(|id| id.contains(['.', 'e', 'E']))
+    {
+        notices.push(format!(
+            "ids are text, so {} matches only the same spelling in other files",
+            quote(id)
+        ));
+    }
+    if let Some(id) = sorted.iter().find(|id| id.contains(char::is_control)) {
+        notices.push(format!(
+            "the id {} holds a line break, a tab or another control character",
+            quote(id)
+        ));
+    }
+    notices
+}
