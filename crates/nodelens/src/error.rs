@@ -1,5 +1,8 @@
 //! The crate's error type.
 
+use std::io;
+use std::path::Path;
+
 /// Why a command failed.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -18,6 +21,10 @@ pub enum Error {
 impl Error {
     pub(crate) fn usage(reason: impl ToString) -> Self {
         Self::Usage(reason.to_string())
+    }
+
+    pub(crate) fn unreadable(path: &Path, cause: io::Error) -> Self {
+        nodelens_graph_io::Error::Read { path: path.into(), cause }.into()
     }
 
     /// Whether the reader of an output went away, as `head` does.

@@ -84,7 +84,9 @@ impl Session {
     pub(crate) fn tell(&mut self, notices: impl IntoIterator<Item = String>) {
         for notice in notices {
             if !self.notices.contains(&notice) {
-                self.listener.iter().for_each(|listener| listener(&notice));
+                if let Some(listener) = &self.listener {
+                    listener(&notice);
+                }
                 self.notices.push(notice);
             }
         }

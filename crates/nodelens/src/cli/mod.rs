@@ -79,8 +79,9 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>, build: Option<PathBuf
 
 fn run(arguments: &Arguments, bars: &MultiProgress, build: Option<PathBuf>) -> Result<u8, Error> {
     let mut session = Session::default();
-    (session.seed, session.stdout_is_taken, session.build) =
-        (arguments.seed, arguments.json, build);
+    session.seed = arguments.seed;
+    session.stdout_is_taken = arguments.json;
+    session.build = build;
     if !arguments.quiet {
         session.monitor = monitor_on(bars.clone());
         let bars = bars.clone();

@@ -45,6 +45,8 @@ impl Observer for Bars {
     }
 
     fn finished(&self, stage: u64) {
-        self.stages().remove(&stage).iter().for_each(ProgressBar::finish_and_clear);
+        if let Some(bar) = self.stages().remove(&stage) {
+            bar.finish_and_clear();
+        }
     }
 }

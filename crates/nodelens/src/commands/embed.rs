@@ -84,14 +84,16 @@ impl Apply {
     pub fn run(&self, session: &mut Session) -> Result<Answer, Error> {
         let mut outputs = Outputs::new([&self.model, &self.graph.graph]);
         let output = session.claim(&mut outputs, &self.output, Content::Table)?;
-        let model = session.read(|| {
-            let text = std::fs::read_to_string(&self.model)
-                .map_err(nodelens_pipeline::Error::at(&self.model))?;
-            Model::from_json(&text).map_err(nodelens_pipeline::Error::at(&self.model))
-        })?;
+        let model = session.read(|| self.read_model())?;
         let (graph, request) = (self.graph.read(session)?, request(session));
         let embedding = session.compute(|_| model.apply(&graph, &request))?;
         finish(model.method(), embedding, &output, session)
+    }
+
+    fn read_model(&self) -> Result<Model, Error> {
+        let path = &self.model;
+        let text = std::fs::read_to_string(path).map_err(|cause| Error::unreadable(path, cause))?;
+        Ok(Model::from_json(&text).map_err(nodelens_pipeline::Error::at(path))?)
     }
 }
 
@@ -141,7 +143,8 @@ impl Walks {
         let output = session.claim(&mut outputs, &self.output, Content::Walks)?;
         let graph = self.graph.read(session)?;
 
-        let (mut file, mut walks, seed) = (output.write_walks(graph.ids())?, 0, session.seed);
+        let mut file = session.write(|| output.write_walks(graph.ids()))?;
+        let (mut walks, seed) = (0, session.seed);
         session.stream(|monitor, writing| {
             settings.generate(&graph, seed, monitor, |batch| {
                 let started = Instant::now();

@@ -187,7 +187,7 @@ impl Generate {
         {
             return Err(Error::usage("only the roles and power-law graphs have --labels"));
         }
-        let mut outputs = Outputs::new(None::<PathBuf>);
+        let mut outputs = Outputs::default();
         let output = session.claim(&mut outputs, &self.output, Content::Edges)?;
         let label_file = self
             .labels
@@ -198,10 +198,10 @@ impl Generate {
         let (graph, labels) = session.compute(|_| self.model.generate(seed))?;
         session.write(|| {
             output.write_graph(&graph)?;
-            label_file
-                .zip(labels)
-                .iter()
-                .try_for_each(|(file, labels)| file.write_labels(graph.ids(), labels))
+            match label_file.zip(labels) {
+                Some((file, labels)) => file.write_labels(graph.ids(), &labels),
+                None => Ok(()),
+            }
         })?;
         let (nodes, edges) = (graph.node_count(), graph.edge_count());
         let text = format!("wrote {nodes} nodes and {edges} edges to {}", self.output.display());

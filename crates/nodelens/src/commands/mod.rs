@@ -3,9 +3,11 @@
 mod compare;
 mod embed;
 mod evaluate;
+mod folder;
 mod generate;
 mod inspect;
 mod methods;
+mod motifs;
 mod run;
 mod score;
 mod shared;
@@ -13,10 +15,12 @@ mod shared;
 pub use compare::Compare;
 pub use embed::{Apply, Embed, Walks};
 pub use evaluate::{Candidates, Evaluate, Predict};
+pub use folder::write_results;
 pub use generate::{Generate, Model, Size};
-pub use inspect::{Features, Info, Motifs};
+pub use inspect::{Features, Info};
 pub use methods::{Completions, Methods};
-pub use run::{Report, Run, run_plan, write_results};
+pub use motifs::{MotifSurvey, Motifs};
+pub use run::{Report, Run, run_plan};
 pub use score::Score;
 pub use shared::{FeatureFlags, GraphFlags, LabelFlags, MethodFlags, TableFlags};
 

@@ -1,13 +1,12 @@
-//! `run` and `report`, and the folder of results that they share with `compare`.
+//! `run` and `report`, and the running of a plan, which `compare`, `score` and `evaluate` share.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use nodelens_graph_io::{Content, Output, Outputs};
-use nodelens_pipeline::{Comparison, GraphFiles, Plan, Results, Runner};
+use nodelens_pipeline::{GraphFiles, Plan, Results, Runner};
 use nodelens_report as report;
 use serde_json::json;
 
+use super::folder::Folder;
 use super::shared::load;
 use crate::{Answer, Error, Session};
 
@@ -68,7 +67,7 @@ impl Report {
         let path = self.output.as_deref().unwrap_or(beside);
         let mut folder = Folder::open(path, vec![self.results.clone()], results.comparisons.len())?;
         session.write(|| folder.write_report(&results))?;
-        let page = path.join(PAGE);
+        let page = folder.page();
         Ok(session.answer(
             json!({ "report": page.to_string_lossy() }),
             format!("wrote {}", page.display()),
@@ -105,15 +104,15 @@ pub fn run_plan(
     }
     // A typo in a later graph should not wait for the earlier ones to be compared.
     for path in plan.graphs[1..].iter().flat_map(GraphFiles::paths) {
-        path.metadata().map_err(nodelens_pipeline::Error::at(&path))?;
+        path.metadata().map_err(|cause| Error::unreadable(&path, cause))?;
     }
     let inputs =
         plan.graphs.iter().flat_map(GraphFiles::paths).chain(plan_file.map(Path::to_owned));
     let mut folder =
         output.map(|path| Folder::open(path, inputs.collect(), plan.graphs.len())).transpose()?;
-    folder
-        .iter_mut()
-        .try_for_each(|folder| folder.file(RESULTS.into(), Content::Other).map(drop))?;
+    if let Some(folder) = &mut folder {
+        folder.results()?;
+    }
 
     let mut comparisons = Vec::new();
     for (number, files) in plan.graphs.iter().enumerate() {
@@ -134,104 +133,7 @@ pub fn run_plan(
     let results = Results::new(plan, comparisons);
     if let Some(folder) = &mut folder {
         session.write(|| folder.write_results(&results))?;
-        session.tell([format!("the report is in {}", folder.path.join(PAGE).display())]);
+        session.tell([format!("the report is in {}", folder.page().display())]);
     }
     Ok(results)
-}
-
-/// Fills the folder `output` as [`run_plan`] does, from results that are at hand.
-pub fn write_results(mut results: Results, output: &Path) -> Result<(), Error> {
-    let mut folder = Folder::open(output, Vec::new(), results.comparisons.len())?;
-    for (number, comparison) in results.comparisons.iter_mut().enumerate() {
-        folder.write_tables(number, comparison)?;
-    }
-    folder.write_results(&results)
-}
-
-const PAGE: &str = "report.html";
-const RESULTS: &str = "results.json";
-
-/// A folder of results. Each file is checked when it is first asked for, so ask before computing.
-struct Folder {
-    path: PathBuf,
-    /// With several graphs, each has a folder of its own for its tables and figures.
-    graphs: usize,
-    claimed: HashMap<PathBuf, Output>,
-    outputs: Outputs,
-}
-
-impl Folder {
-    fn open(path: &Path, inputs: Vec<PathBuf>, graphs: usize) -> Result<Self, Error> {
-        let path = if path.as_os_str().is_empty() { Path::new(".") } else { path };
-        let mut folder = Self {
-            path: path.into(),
-            graphs,
-            claimed: HashMap::new(),
-            outputs: Outputs::new(inputs),
-        };
-        folder.file(PAGE.into(), Content::Other)?;
-        Ok(folder)
-    }
-
-    fn file(&mut self, name: PathBuf, content: Content) -> Result<&Output, Error> {
-        if !self.claimed.contains_key(&name) {
-            let path = self.path.join(&name);
-            path.parent().iter().try_for_each(|folder| self.outputs.directory(folder))?;
-            self.claimed.insert(name.clone(), self.outputs.claim(path, content)?);
-        }
-        Ok(&self.claimed[&name])
-    }
-
-    fn of_graph(&self, number: usize, graph: &str) -> PathBuf {
-        if self.graphs == 1 {
-            PathBuf::new()
-        } else {
-            format!("{}-{}", number + 1, file_name(graph)).into()
-        }
-    }
-
-    fn features(&mut self, number: usize, graph: &str) -> Result<&Output, Error> {
-        self.file(self.of_graph(number, graph).join("features.csv"), Content::Table)
-    }
-
-    fn embedding(&mut self, number: usize, graph: &str, name: &str) -> Result<&Output, Error> {
-        let name = self.of_graph(number, graph).join("embeddings").join(file_name(name) + ".csv");
-        self.file(name, Content::Table)
-    }
-
-    /// Writes the features and the embeddings, and frees their memory.
-    fn write_tables(&mut self, number: usize, comparison: &mut Comparison) -> Result<(), Error> {
-        let graph = &comparison.graph.name;
-        if let Some(features) = comparison.features.take() {
-            self.features(number, graph)?.write_table(&features)?;
-        }
-        for entry in &mut comparison.ranking {
-            if let Some(vectors) = entry.vectors.take() {
-                self.embedding(number, graph, &entry.name)?.write_table(&vectors)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn write_results(&mut self, results: &Results) -> Result<(), Error> {
-        self.file(RESULTS.into(), Content::Other)?.write_json(results)?;
-        self.write_report(results)
-    }
-
-    fn write_report(&mut self, results: &Results) -> Result<(), Error> {
-        self.file(PAGE.into(), Content::Other)?.write_bytes(report::html(results)?)?;
-        for (number, comparison) in results.comparisons.iter().enumerate() {
-            let figures = self.of_graph(number, &comparison.graph.name).join("figures");
-            for figure in report::figures(comparison)? {
-                self.file(figures.join(figure.name + ".svg"), Content::Other)?
-                    .write_bytes(figure.svg)?;
-            }
-        }
-        Ok(())
-    }
-}
-
-/// `name` with only such characters as any file system takes.
-fn file_name(name: &str) -> String {
-    name.replace(|c: char| !c.is_alphanumeric() && !"-.=+@".contains(c), "_")
 }

@@ -50,30 +50,18 @@ pub struct GraphFlags {
 
 impl GraphFlags {
     pub(super) fn files(&self) -> GraphFiles {
-        let Self {
-            graph,
-            directed,
-            weights,
-            format,
-            source,
-            target,
-            time,
-            header,
-            separator,
-            encoding,
-        } = self.clone();
         let options = GraphOptions {
-            directed,
-            weights,
-            format,
-            source,
-            target,
-            time,
-            header,
-            separator,
-            encoding,
+            directed: self.directed,
+            weights: self.weights.clone(),
+            format: self.format,
+            source: self.source.clone(),
+            target: self.target.clone(),
+            time: self.time.clone(),
+            header: self.header,
+            separator: self.separator,
+            encoding: self.encoding,
         };
-        GraphFiles { path: graph, options, ..GraphFiles::default() }
+        GraphFiles { path: self.graph.clone(), options, ..GraphFiles::default() }
     }
 
     pub(super) fn read(&self, session: &mut Session) -> Result<Graph, Error> {
@@ -84,7 +72,8 @@ impl GraphFlags {
 /// Reads `files`, and says what was understood.
 pub(super) fn load(files: &GraphFiles, session: &mut Session) -> Result<Dataset, Error> {
     let dataset = session.read(|| files.load())?;
-    session.tell([dataset.summary.clone()].into_iter().chain(dataset.notices.clone()));
+    session.tell([dataset.summary.clone()]);
+    session.tell(dataset.notices.clone());
     Ok(dataset)
 }
 
