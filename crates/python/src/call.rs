@@ -6,20 +6,20 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use nodelens::graph::{Monitor, Observer};
-use nodelens::numerics::parallel;
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
-use crate::error::{Failure, Fallible};
+use crate::error::Fallible;
+use crate::pool;
 
-/// How often the calling thread takes the interpreter's lock.
+/// How often the calling thread takes the interpreter's lock. A result does not wait for this.
 const TICK: Duration = Duration::from_millis(50);
 
 /// The surroundings of one call: `nodelens._call.Call`.
 #[derive(FromPyObject)]
 pub struct Call<'py> {
     pub threads: usize,
-    /// Takes the name, the steps made and the total of each stage under way.
+    /// Takes each [`Stage`] under way.
     show: Bound<'py, PyAny>,
 }
 
@@ -27,6 +27,7 @@ pub struct Call<'py> {
 #[derive(Clone, Default)]
 struct Stages(Arc<Mutex<BTreeMap<u64, Stage>>>);
 
+/// The name, the steps made and the total.
 type Stage = (String, u64, u64);
 
 impl Stages {
@@ -73,28 +74,27 @@ impl<'py> Call<'py> {
     ) -> Fallible<T> {
         let stages = Stages::default();
         let monitor = Monitor::new(stages.clone());
-        let (sender, mut receiver) = mpsc::channel();
-        let (threads, handle) = (self.threads, monitor.clone());
-        // A pool of its own for each call also keeps forked processes working.
-        let body = move || sender.send(parallel::with_threads(threads, || work(handle))).ok();
-        std::thread::Builder::new().spawn(body).map_err(PyErr::from)?;
-
         let mut tick = || {
             self.py().check_signals()?;
             serve()?;
             let stages = Vec::from_iter(stages.lock().values().cloned());
-            self.show.call1((stages,))
+            self.show.call1((stages,)).map(drop)
         };
-        loop {
-            let receiver = &mut receiver;
-            match self.py().detach(move || receiver.recv_timeout(TICK)) {
-                Ok(result) => return result.map_err(Failure::value)?,
-                Err(RecvTimeoutError::Timeout) => tick().inspect_err(|_| monitor.cancel())?,
-                Err(RecvTimeoutError::Disconnected) => {
-                    let message = "it crashed, which is a fault in nodelens; please report it";
-                    return Err(PyRuntimeError::new_err(message).into());
+        pool::lend(self.threads, |pool| {
+            let (sender, mut receiver) = mpsc::channel();
+            let handle = monitor.clone();
+            pool.spawn(move || drop(sender.send(work(handle))));
+            loop {
+                let receiver = &mut receiver;
+                match self.py().detach(move || receiver.recv_timeout(TICK)) {
+                    Ok(result) => return result,
+                    Err(RecvTimeoutError::Timeout) => tick().inspect_err(|_| monitor.cancel())?,
+                    Err(RecvTimeoutError::Disconnected) => {
+                        let message = "it crashed, which is a fault in nodelens; please report it";
+                        return Err(PyRuntimeError::new_err(message).into());
+                    }
                 }
-            };
-        }
+            }
+        })
     }
 }

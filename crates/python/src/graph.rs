@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use nodelens::graph::{Direction, EdgeList, NodeIds};
 use nodelens::io;
-use nodelens::numerics::parallel;
 use nodelens::pipeline::{Dataset, GraphFiles, Links, decode, encode};
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
@@ -12,6 +11,7 @@ use pyo3::prelude::*;
 use crate::call::Call;
 use crate::error::{Failure, Fallible, from_json};
 use crate::numbering::number;
+use crate::pool;
 
 /// A graph, with what was understood of its source.
 #[pyclass(frozen, module = "nodelens._native")]
@@ -64,8 +64,7 @@ impl Graph {
     /// Unpickles a graph.
     #[new]
     fn new(py: Python, state: &[u8]) -> Fallible<Self> {
-        let dataset = py.detach(|| parallel::with_threads(0, || decode::<Dataset>(state)));
-        Ok(dataset.map_err(Failure::value)??.into())
+        pool::lend(0, |pool| Ok(py.detach(|| pool.install(|| decode::<Dataset>(state)))?.into()))
     }
 
     fn __getnewargs__(&self, py: Python) -> (Vec<u8>,) {
@@ -90,9 +89,10 @@ impl Graph {
     /// From rows whose ends are the ids themselves. Also gives the id of each node.
     #[staticmethod]
     fn from_integers(name: String, rows: Rows, call: Call) -> Fallible<(Self, Vec<i64>)> {
-        let (edges, threads) = (rows.edges()?, call.threads);
-        let numbered = call.py().detach(|| parallel::with_threads(threads, || number(edges)));
-        let (values, ends) = numbered.map_err(Failure::value)?;
+        let edges = rows.edges()?;
+        let (values, ends) = pool::lend(call.threads, |pool| {
+            Ok(call.py().detach(|| pool.install(|| number(edges))))
+        })?;
         let ids = NodeIds::from_distinct(values.iter());
         Ok((rows.build(name, ids, ends, &call)?, values))
     }

@@ -3,12 +3,14 @@
 //! Settings and figures cross as JSON, and tables as NumPy arrays. `python/nodelens/_native.pyi`
 //! declares the same names for Python.
 
+mod attachments;
 mod call;
 mod comparison;
 mod error;
 mod graph;
 mod nodes;
 mod numbering;
+mod pool;
 mod remote;
 mod table;
 

@@ -1,10 +1,11 @@
 //! What gives a row per node: features, motif counts and embeddings.
 
-use nodelens::commands::Methods;
+use std::sync::Arc;
+
+use nodelens::commands::{Methods, MotifSurvey};
 use nodelens::embeddings::{Embedding, Method, Model, Request};
 use nodelens::features::FeatureSettings;
 use nodelens::graph::NodeTable;
-use nodelens::motifs::{Motif, ProfileSettings, Refinement};
 use nodelens::pipeline::{decode, encode};
 use nodelens::{Session, graph};
 use numpy::{IntoPyArray, PyArray1};
@@ -43,55 +44,36 @@ pub fn features(graph: &Graph, settings: &str, call: Call) -> Fallible<Found> {
 
 /// The copies of a motif in a graph.
 #[pyclass(frozen, module = "nodelens._native")]
-pub struct MotifCounts {
-    graph: graph::Graph,
-    counts: nodelens::motifs::MotifCounts,
-}
+pub struct MotifCounts(Arc<MotifSurvey>);
 
 #[pymethods]
 impl MotifCounts {
     /// The count of each edge, and its weight under OFFER's Eq. 1.
     fn per_edge<'py>(&self, call: Call<'py>) -> Fallible<[Bound<'py, PyArray1<f64>>; 2]> {
-        let (graph, counts) = (self.graph.clone(), self.counts.clone());
-        let columns: (Vec<_>, Vec<_>) = call.run(move |_| {
-            let refined = counts.refine(&graph, Refinement::Weights)?;
-            Ok(refined.edges().map(|edge| (counts.per_arc[edge.arc] as f64, edge.weight)).unzip())
-        })?;
-        Ok([columns.0, columns.1].map(|column| column.into_pyarray(call.py())))
+        let survey = self.0.clone();
+        let (count, weight) = call.run(move |_| Ok(survey.per_edge()?))?;
+        Ok([count, weight].map(|column| column.into_pyarray(call.py())))
     }
 }
 
-/// Counts `motif`, or else the one that suits the graph.
 #[pyfunction]
 pub fn motifs(
     graph: &Graph,
-    motif: Option<String>,
+    motif: &str,
     significance: bool,
     seed: u64,
     call: Call,
 ) -> Fallible<(Found, MotifCounts)> {
-    let graph = graph.0.graph.clone();
+    let (graph, motif) = (graph.0.graph.clone(), MotifSurvey::parse_motif(motif)?);
     call.run(move |monitor| {
-        let (motif, mut notices) = match motif {
-            Some(name) => (name.parse()?, Vec::new()),
-            None => {
-                let choice = nodelens::motifs::choose(&graph, seed, &monitor)?;
-                (choice.motif, vec![choice.reason])
-            }
-        };
-        let counts = nodelens::motifs::count(&graph, motif, &monitor)?;
-        let all = ProfileSettings { motifs: Motif::ALL.to_vec(), seed, ..Default::default() };
-        let profile = significance.then(|| nodelens::motifs::profile(&graph, &all, &monitor));
-        let profile = profile.transpose()?.map(|profile| {
-            notices.extend(profile.notices);
-            profile.motifs
-        });
+        let survey = MotifSurvey::of(graph.clone(), motif, significance, seed, &monitor)?;
         let details = json!({
-            "notices": notices, "motif": motif, "total": counts.total, "profile": profile
+            "notices": survey.notices,
+            "motif": survey.counts.motif,
+            "total": survey.counts.total,
+            "profile": survey.profile.as_ref().map(|profile| &profile.motifs),
         });
-        let column = ("count".into(), counts.per_node.iter().map(|&count| count as f64).collect());
-        let table = NodeTable::from_columns(graph.ids().clone(), vec![column])?;
-        Ok((found(table, &graph, details), MotifCounts { graph, counts }))
+        Ok((found(survey.per_node()?, &graph, details), MotifCounts(Arc::new(survey))))
     })
 }
 

@@ -10,6 +10,15 @@ use pyo3::prelude::*;
 
 use crate::call::Call;
 use crate::error::{Failure, Fallible};
+use crate::graph::Graph;
+
+/// Whose rows a table holds.
+#[derive(FromPyObject)]
+enum Ids<'py> {
+    /// All nodes of a graph, in its order, which saves converting and joining them.
+    Graph(PyRef<'py, Graph>),
+    Texts(Vec<String>),
+}
 
 /// A table that arrives as its ids, its columns and an array in C order. An invalid one fails when
 /// it is used, because an error in extracting it would become a `TypeError`.
@@ -19,11 +28,15 @@ impl<'py> FromPyObject<'_, 'py> for Incoming {
     type Error = PyErr;
 
     fn extract(parts: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
-        let (ids, columns, array): (Vec<String>, _, PyReadonlyArray2<f64>) = parts.extract()?;
+        let (ids, columns, array): (Ids, _, PyReadonlyArray2<f64>) = parts.extract()?;
         // Through a slice, because the numpy crate may resolve to another version of ndarray.
         let shape = (array.shape()[0], array.shape()[1]);
         let values = Array2::from_shape_vec(shape, array.to_vec()?).map_err(Failure::value)?;
-        Ok(Self(NodeIds::new(ids).and_then(|ids| NodeTable::new(ids, columns, values))))
+        let ids = match ids {
+            Ids::Graph(graph) => Ok(graph.0.graph.ids().clone()),
+            Ids::Texts(texts) => NodeIds::new(texts),
+        };
+        Ok(Self(ids.and_then(|ids| NodeTable::new(ids, columns, values))))
     }
 }
 
@@ -60,8 +73,5 @@ impl<'py> IntoPyObject<'py> for Outgoing {
 /// Writes `table` in the format that the extension of `path` names.
 #[pyfunction]
 pub fn save_table(table: Incoming, path: PathBuf, call: Call) -> Fallible<()> {
-    call.run(move |_| {
-        let mut outputs = Outputs::new(Vec::<PathBuf>::new());
-        Ok(outputs.claim(path, Content::Table)?.write_table(&table.0?)?)
-    })
+    call.run(move |_| Ok(Outputs::default().claim(path, Content::Table)?.write_table(&table.0?)?))
 }

@@ -33,6 +33,27 @@ def test_embeddings_in_every_form_score_alike():
     assert scores.to_pandas()["psi"].tolist() == scores.to_numpy().ravel().tolist()
 
 
+def test_a_graphs_own_embedding_scores_as_it_does_when_joined_by_id():
+    graph = nodelens.Graph(nx.Graph(list(GRAPH.edges)[::-1]))
+    own = nodelens.embed(graph, "refex")
+    scores = nodelens.score(graph, {"own": own, "joined": own.to_pandas()}).to_numpy()
+    assert np.array_equal(*scores)
+
+
+def test_the_advice_about_a_header_of_labels_works(tmp_path):
+    path = tmp_path / "labels.csv"
+    path.write_text("0,club\n" + "".join(f"{node},{club}\n" for node, club in CLUB.items()))
+    options = dict(labels=path, label_column="club")
+    with pytest.raises(ValueError, match='table_header="yes"'):
+        evaluate.classify(GRAPH, VECTORS, **options)
+    assert evaluate.classify(GRAPH, VECTORS, table_header="yes", **options).winner == "embedding"
+
+
+def test_a_missing_file_of_a_plan_raises_an_os_error():
+    with pytest.raises(FileNotFoundError, match="lost.csv"):
+        nodelens.run({"graphs": [{"path": KARATE}, {"path": "lost.csv"}]})
+
+
 def test_a_feature_scores_itself_perfectly():
     age = pd.DataFrame({"age": VECTORS[:, 0]})
     pairs = [(u, v) for u in range(12) for v in range(u)]

@@ -64,8 +64,10 @@ def table_input(table: Any, graph: Graph) -> str | Incoming:
     values = np.ascontiguousarray(values[:, None] if values.ndim == 1 else values, np.float64)
     if values.ndim != 2 or values.size == 0:
         raise ValueError(f"a table is nodes by columns, got the shape {values.shape}")
-    columns = columns or [f"d{number + 1}" for number in range(values.shape[1])]
-    return graph._texts(ids), [str(column) for column in columns], values
+    names = list(map(str, columns or [f"d{number + 1}" for number in range(values.shape[1])]))
+    if ids is graph.ids:
+        return graph._native, names, graph._by_row(values)
+    return graph._texts(ids), names, values
 
 
 def label_input(labels: Any, graph: Graph, options: dict[str, Any]) -> LabelInput | None:
@@ -77,7 +79,7 @@ def label_input(labels: Any, graph: Graph, options: dict[str, Any]) -> LabelInpu
         return None
     if is_path(labels):
         return str(os.fspath(labels)), to_json(options)
-    options = {"header": True, **options}
+    options = options | {"header": True}
     if hasattr(labels, "columns"):
         ids, names = _split_frame(labels, options.pop("id_column", None))
         rows = list(zip(*(labels[name].to_list() for name in names), strict=True))
@@ -134,8 +136,7 @@ def _split_frame(frame: Any, id_column: Any = None) -> tuple[list[Any], list[Any
 
 def _positions(values: Any, graph: Graph) -> list[Any]:
     """The ids of rows that have none, where there is no doubt about them."""
-    numbers = [str(number) for number in range(len(graph.ids))]
-    if len(values) != len(numbers) or graph._texts(graph.ids) != numbers:
+    if len(values) != len(graph.ids) or not graph._is_numbered:
         raise ValueError(
             "rows are joined by id, so rows without ids fit only a graph whose nodes are 0, 1, 2 "
             "and so on in that order, with one row each; pass dict(zip(ids, rows))"

@@ -16,7 +16,7 @@ _MAX_THREADS = 1024
 _SWITCH = re.compile(r"(?<![^ (])--(directed|drop-unknown|allow-missing|exact)\b")
 _OPTION = re.compile(
     r"(?<![^ (])--(weights|source|target|time|header|format|separator|encoding|id-column"
-    r'|label-column|methods)\b(?: (none|yes|no|edgelist|row-number|\d+|"[^"]*"))?'
+    r'|label-column|table-header|methods)\b(?: (none|yes|no|edgelist|row-number|\d+|"[^"]*"))?'
 )
 
 

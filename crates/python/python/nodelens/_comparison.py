@@ -69,7 +69,7 @@ class Comparison:
             | dict(score=entry["score"]["mean"], low=entry["score"]["low"])
             | dict(high=entry["score"]["high"], seconds=entry["seconds"])
             | dict(zip(self.metrics, means, strict=True))
-            for entry, means in zip(self.ranking, Comparison.to_numpy(self), strict=True)
+            for entry, means in zip(self.ranking, self.to_numpy(), strict=True)
         ]
         return pandas.DataFrame(rows).set_index("name")
 
@@ -109,6 +109,9 @@ class Comparison:
 
 class Scores(Comparison):
     """ψ of each embedding for each feature, from 0 (carried perfectly) to 1 (not at all)."""
+
+    def __init__(self, comparison: Comparison) -> None:
+        vars(self).update(vars(comparison))
 
     @property
     def scores(self) -> list[dict[str, Any]]:

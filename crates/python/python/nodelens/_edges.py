@@ -198,9 +198,8 @@ def _with_columns(
     if reading.time is not None:
         times = values(reading.time)
         if times.dtype.kind not in "iuf":
-            times = (times.astype("datetime64[us]") - np.datetime64(0, "s")) / np.timedelta64(
-                1, "s"
-            )
+            since_1970 = times.astype("datetime64[us]") - np.datetime64(0, "s")
+            times = since_1970 / np.timedelta64(1, "s")
         rows.times = times.astype(np.float64)
     if reading.directed is not None:
         rows.directed = reading.directed

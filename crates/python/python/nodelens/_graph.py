@@ -115,6 +115,11 @@ class Graph:
         texts = self._in_order(np.array(self._native.ids(), object))
         return dict(zip(self.ids, texts, strict=True))
 
+    @cached_property
+    def _is_numbered(self) -> bool:
+        """Whether `ids` are 0, 1, 2 and so on, in that order."""
+        return self._texts(self.ids) == [str(number) for number in range(len(self.ids))]
+
     def _texts(self, ids: Iterable[Any]) -> list[str]:
         """The native ids for `ids`. The number 7 also finds a file's node "7"."""
         known = self._text_of

@@ -119,9 +119,8 @@ def motifs(
         significance: Whether to compare every motif with random graphs of the same degrees.
     """
     graph = as_graph(graph, threads)
-    asked = None if motif == "auto" else motif
     with Call(threads, progress) as call:
-        return Motifs(*_native.motifs(graph._native, asked, significance, seed, call), graph)
+        return Motifs(*_native.motifs(graph._native, motif, significance, seed, call), graph)
 
 
 def embed(

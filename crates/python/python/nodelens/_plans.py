@@ -39,6 +39,7 @@ def compare(
     label_kind: str | None = None,
     label_column: str | int | None = None,
     id_column: str | int | None = None,
+    table_header: bool | str | None = None,
     drop_unknown: bool = False,
     allow_missing: bool = False,
     keep_embeddings: bool = True,
@@ -77,6 +78,7 @@ def compare(
         label_kind: "classes" or "numbers". The default goes by the values.
         label_column: The column of labels, in a file or a frame.
         id_column: The column of ids in labels or, without labels, in files of tables.
+        table_header: Whether the first row of files of tables and labels names their columns.
         drop_unknown: Whether to skip the labels of nodes that the graph lacks.
         allow_missing: Whether to score only the nodes that every table has.
         keep_embeddings: Whether the result holds each method's vectors.
@@ -108,16 +110,17 @@ def compare(
         keep_embeddings=keep_embeddings,
     )
 
-    keyed = given(id_column=id_column, label_column=label_column, drop_unknown=drop_unknown)
-    unlabelled = labels is None and communities is None
+    keyed = given(id_column=id_column, header=table_header)
+    label_options = given(label_column=label_column, kind=label_kind, drop_unknown=drop_unknown)
+    table_options = keyed | given(allow_missing=allow_missing)
+    if labels is not None or communities is not None:
+        table_options.pop("id_column", None)
     attachments = Attachments(
         embeddings=named_tables(embeddings, graph),
         feature_table=None if feature_table is None else table_input(feature_table, graph),
-        table_options=to_json(
-            given(id_column=id_column if unlabelled else None, allow_missing=allow_missing)
-        ),
-        labels=label_input(labels, graph, keyed | given(kind=label_kind)),
-        communities=label_input(communities, graph, given(id_column=id_column, kind="classes")),
+        table_options=to_json(table_options),
+        labels=label_input(labels, graph, keyed | label_options),
+        communities=label_input(communities, graph, keyed | given(kind="classes")),
         pairs=pair_input(pairs, graph),
     )
     with Call(threads, progress) as call, placed(executor, threads, cache) as placement:
@@ -169,9 +172,7 @@ def score(
         evaluations={"psi": psi},
         **options,
     )
-    scores = Scores.__new__(Scores)
-    vars(scores).update(vars(comparison))
-    return scores
+    return Scores(comparison)
 
 
 def run(
@@ -197,7 +198,7 @@ def run(
     """
     path, text = (None, to_json(plan)) if isinstance(plan, Mapping) else (plan, None)
     if path is not None:
-        os.stat(path)
+        os.stat(path)  # A missing file raises OSError, as it does everywhere else.
     if cache is None and output is not None:
         cache = Path(output, "cache")
     with Call(threads, progress) as call, placed(executor, threads, cache) as placement:

@@ -1,6 +1,6 @@
 """Named columns of numbers, with a row per node."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -14,8 +14,8 @@ from ._graph import Graph
 if TYPE_CHECKING:
     import pandas
 
-Incoming: TypeAlias = tuple[list[str], list[str], NDArray[np.float64]]
-"""Text ids, columns and values, on their way into the native module."""
+Incoming: TypeAlias = tuple[list[str] | _native.Graph, list[str], NDArray[np.float64]]
+"""Text ids or the graph that has them, columns and values, on their way into the native module."""
 Outgoing: TypeAlias = tuple[list[str] | None, list[str], NDArray[np.float64]]
 """The same on their way out, without the ids if they are the graph's."""
 
@@ -72,7 +72,7 @@ class Table:
     def __contains__(self, node: Any) -> bool:
         return node in self._row_of
 
-    def __iter__(self) -> Any:
+    def __iter__(self) -> Iterator[Any]:
         return iter(self.ids)
 
     def __len__(self) -> int:
