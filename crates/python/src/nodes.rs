@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use nodelens::commands::{Methods, MotifSurvey};
+use nodelens::commands::{Methods, MotifQuery, MotifSurvey};
 use nodelens::embeddings::{Embedding, Method, Model, Request};
 use nodelens::features::FeatureSettings;
 use nodelens::graph::NodeTable;
@@ -51,7 +51,7 @@ impl MotifCounts {
     /// The count of each edge, and its weight under OFFER's Eq. 1.
     fn per_edge<'py>(&self, call: Call<'py>) -> Fallible<[Bound<'py, PyArray1<f64>>; 2]> {
         let survey = self.0.clone();
-        let (count, weight) = call.run(move |_| Ok(survey.per_edge()?))?;
+        let (count, weight) = call.run(move |monitor| Ok(survey.per_edge(&monitor)?))?;
         Ok([count, weight].map(|column| column.into_pyarray(call.py())))
     }
 }
@@ -64,9 +64,10 @@ pub fn motifs(
     seed: u64,
     call: Call,
 ) -> Fallible<(Found, MotifCounts)> {
-    let (graph, motif) = (graph.0.graph.clone(), MotifSurvey::parse_motif(motif)?);
+    let (graph, motif) = (graph.0.graph.clone(), MotifQuery::parse_motif(motif)?);
+    let query = MotifQuery { motif, edges: false, significance, seed };
     call.run(move |monitor| {
-        let survey = MotifSurvey::of(graph.clone(), motif, significance, seed, &monitor)?;
+        let survey = query.run(graph.clone(), &monitor)?;
         let details = json!({
             "notices": survey.notices,
             "motif": survey.counts.motif,

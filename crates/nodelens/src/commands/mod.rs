@@ -19,7 +19,7 @@ pub use folder::write_results;
 pub use generate::{Generate, Model, Size};
 pub use inspect::{Features, Info};
 pub use methods::{Completions, Methods};
-pub use motifs::{MotifSurvey, Motifs};
+pub use motifs::{MotifQuery, MotifSurvey, Motifs};
 pub use run::{Report, Run, run_plan};
 pub use score::Score;
 pub use shared::{FeatureFlags, GraphFlags, LabelFlags, MethodFlags, TableFlags};

@@ -38,24 +38,25 @@ pub struct Motifs {
 impl Motifs {
     /// Runs the command.
     pub fn run(&self, session: &mut Session) -> Result<Answer, Error> {
-        let motif = MotifSurvey::parse_motif(&self.motif).map_err(Error::usage)?;
+        let motif = MotifQuery::parse_motif(&self.motif).map_err(Error::usage)?;
         let mut outputs = Outputs::new([&self.graph.graph]);
         let mut claim = |path: &Option<PathBuf>, content| {
             path.as_ref().map(|path| session.claim(&mut outputs, path, content)).transpose()
         };
         let (nodes, edges) =
             (claim(&self.nodes, Content::Table)?, claim(&self.edges, Content::Edges)?);
-        let (graph, seed) = (self.graph.read(session)?, session.seed);
+        let graph = self.graph.read(session)?;
 
-        let survey = session
-            .compute(|monitor| MotifSurvey::of(graph, motif, self.significance, seed, monitor))?;
+        let (significance, seed) = (self.significance, session.seed);
+        let query = MotifQuery { motif, edges: edges.is_some(), significance, seed };
+        let survey = session.compute(|monitor| query.run(graph, monitor))?;
         session.tell(survey.notices.clone());
         session.write(|| {
             if let Some(file) = nodes {
                 file.write_table(&survey.per_node()?)?;
             }
             if let Some(file) = edges {
-                let (count, weight) = survey.per_edge()?;
+                let (count, weight) = survey.per_edge(&Monitor::default())?;
                 file.write_edges(&survey.graph, &[("count", &count), ("weight", &weight)])?;
             }
             Ok::<_, Error>(())
@@ -72,7 +73,46 @@ impl Motifs {
     }
 }
 
-/// What [`Motifs`] finds in a graph.
+/// What [`Motifs`] asks about a graph.
+#[derive(Debug, Clone, Copy)]
+pub struct MotifQuery {
+    /// What to count, or `None` for the motif that suits the graph.
+    pub motif: Option<Motif>,
+    /// Whether to count at the edges too, which [`MotifSurvey::per_edge`] otherwise does later.
+    pub edges: bool,
+    /// Whether to compare every motif with random graphs.
+    pub significance: bool,
+    /// The seed of those graphs.
+    pub seed: u64,
+}
+
+impl MotifQuery {
+    /// A motif by its name, or `None` for `auto`.
+    pub fn parse_motif(name: &str) -> Result<Option<Motif>, nodelens_motifs::Error> {
+        (!name.eq_ignore_ascii_case("auto")).then(|| name.parse()).transpose()
+    }
+
+    /// Counts the motif in `graph`.
+    pub fn run(self, graph: Graph, monitor: &Monitor) -> Result<MotifSurvey, Error> {
+        let Self { motif, edges, significance, seed } = self;
+        let (motif, mut notices) = match motif {
+            Some(motif) => (motif, Vec::new()),
+            None => {
+                let choice = nodelens_motifs::choose(&graph, seed, monitor)?;
+                (choice.motif, vec![choice.reason])
+            }
+        };
+        let count = if edges { nodelens_motifs::count } else { nodelens_motifs::count_at_nodes };
+        let counts = count(&graph, motif, monitor)?;
+        let all = ProfileSettings { motifs: Motif::ALL.to_vec(), seed, ..Default::default() };
+        let profile =
+            significance.then(|| nodelens_motifs::profile(&graph, &all, monitor)).transpose()?;
+        notices.extend(profile.iter().flat_map(|profile| profile.notices.clone()));
+        Ok(MotifSurvey { graph, counts, profile, notices })
+    }
+}
+
+/// The answer to a [`MotifQuery`].
 #[derive(Debug, Clone)]
 pub struct MotifSurvey {
     graph: Graph,
@@ -85,34 +125,6 @@ pub struct MotifSurvey {
 }
 
 impl MotifSurvey {
-    /// A motif by its name, or `None` for `auto`.
-    pub fn parse_motif(name: &str) -> Result<Option<Motif>, nodelens_motifs::Error> {
-        (!name.eq_ignore_ascii_case("auto")).then(|| name.parse()).transpose()
-    }
-
-    /// Counts `motif`, or else the one that suits the graph.
-    pub fn of(
-        graph: Graph,
-        motif: Option<Motif>,
-        significance: bool,
-        seed: u64,
-        monitor: &Monitor,
-    ) -> Result<Self, Error> {
-        let (motif, mut notices) = match motif {
-            Some(motif) => (motif, Vec::new()),
-            None => {
-                let choice = nodelens_motifs::choose(&graph, seed, monitor)?;
-                (choice.motif, vec![choice.reason])
-            }
-        };
-        let counts = nodelens_motifs::count(&graph, motif, monitor)?;
-        let all = ProfileSettings { motifs: Motif::ALL.to_vec(), seed, ..Default::default() };
-        let profile =
-            significance.then(|| nodelens_motifs::profile(&graph, &all, monitor)).transpose()?;
-        notices.extend(profile.iter().flat_map(|profile| profile.notices.clone()));
-        Ok(Self { graph, counts, profile, notices })
-    }
-
     /// Each node's count, in the column `count`.
     pub fn per_node(&self) -> Result<NodeTable, Error> {
         let counts = self.counts.per_node.iter().map(|&count| count as f64).collect();
@@ -120,9 +132,14 @@ impl MotifSurvey {
     }
 
     /// The count of each of [`Graph::edges`], and its weight under OFFER's Eq. 1.
-    pub fn per_edge(&self) -> Result<(Vec<f64>, Vec<f64>), Error> {
-        let refined = self.counts.refine(&self.graph, Refinement::Weights)?;
-        Ok(refined.edges().map(|edge| (self.counts.per_arc[edge.arc] as f64, edge.weight)).unzip())
+    pub fn per_edge(&self, monitor: &Monitor) -> Result<(Vec<f64>, Vec<f64>), Error> {
+        let counts = if self.counts.per_arc.is_empty() {
+            &nodelens_motifs::count(&self.graph, self.counts.motif, monitor)?
+        } else {
+            &self.counts
+        };
+        let refined = counts.refine(&self.graph, Refinement::Weights)?;
+        Ok(refined.edges().map(|edge| (counts.per_arc[edge.arc] as f64, edge.weight)).unzip())
     }
 }
 

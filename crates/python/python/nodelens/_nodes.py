@@ -62,7 +62,7 @@ class Motifs(Table):
         self._counts, self._graph = counts, graph
 
     def edges(self) -> dict[str, Any]:
-        """Arrays of each edge's `source`, `target`, `count`, and `weight` under OFFER's Eq. 1."""
+        """Counts anew, for each edge's `source`, `target`, `count` and `weight` under Eq. 1."""
         with Call() as call:
             count, weight = self._counts.per_edge(call)
         source, target = self._graph.edges.T
