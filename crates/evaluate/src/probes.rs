@@ -212,7 +212,7 @@ impl Probes {
             }
         };
         Ok(ProbeScores {
-            role_score: folds.iter().map(role_score).collect(),
+            role_score: Repeated::new(folds.iter().map(role_score).collect(), 0.0..=1.0),
             features: self.names.iter().enumerate().map(feature).collect(),
         })
     }

@@ -1,5 +1,7 @@
 //! Figures measured over repeats, and rankings by them in which ties show as ties.
 
+use std::ops::RangeInclusive;
+
 use nodelens_numerics::stats::{self, Estimate};
 use serde::{Deserialize, Serialize};
 
@@ -13,10 +15,13 @@ pub struct Repeated {
     pub values: Vec<f64>,
 }
 
-impl FromIterator<f64> for Repeated {
-    fn from_iter<I: IntoIterator<Item = f64>>(values: I) -> Self {
-        let values = Vec::from_iter(values);
-        Self { estimate: Estimate::of(&values), values }
+impl Repeated {
+    /// Sums up the `values` of a figure that cannot leave `bounds`, so its interval ends there too.
+    pub fn new(values: Vec<f64>, bounds: RangeInclusive<f64>) -> Self {
+        let Estimate { mean, low, high } = Estimate::of(&values);
+        // Rounding can carry the mean itself just past a bound.
+        let (low, high) = (low.max(*bounds.start()).min(mean), high.min(*bounds.end()).max(mean));
+        Self { estimate: Estimate { mean, low, high }, values }
     }
 }
 
@@ -54,6 +59,15 @@ pub fn rank(entries: &[impl AsRef<[f64]>], margin: f64) -> Vec<Place> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_interval_ends_at_the_bounds() {
+        // Student's t for one degree of freedom is 12.706, and the standard error is 0.01.
+        let [near_one, near_zero] = [[0.97, 0.99], [0.01, 0.03]]
+            .map(|values| Repeated::new(values.into(), 0.0..=1.0).estimate);
+        assert_eq!((near_zero.low, near_one.high), (0.0, 1.0));
+        assert!((near_one.low - 0.85294).abs() < 1e-5 && (near_zero.high - 0.14706).abs() < 1e-5);
+    }
 
     #[test]
     fn a_steady_lead_counts_and_a_noisy_one_does_not() {

@@ -214,16 +214,17 @@ impl TaskParams {
             Ok(figures)
         });
         let measured: Vec<Vec<f64>> = measured.collect::<Result<_, Error>>()?;
-        let nth = |at: usize| measured.iter().map(|figures| figures[at]).collect();
+        let nth = |at: usize, bounds| {
+            Repeated::new(measured.iter().map(|figures| figures[at]).collect(), bounds)
+        };
         let metrics = match labels.values {
-            LabelValues::Classes(_) => TaskMetrics::Classification {
-                accuracy: nth(0),
-                micro_f1: nth(1),
-                macro_f1: nth(2),
-                auc: nth(3),
-            },
+            LabelValues::Classes(_) => {
+                let [accuracy, micro_f1, macro_f1, auc] = [0, 1, 2, 3].map(|at| nth(at, 0.0..=1.0));
+                TaskMetrics::Classification { accuracy, micro_f1, macro_f1, auc }
+            }
             LabelValues::Numbers(_) => {
-                TaskMetrics::Regression { r2: nth(0), rmse: nth(1), mae: nth(2) }
+                let [rmse, mae] = [1, 2].map(|at| nth(at, 0.0..=f64::MAX));
+                TaskMetrics::Regression { r2: nth(0, f64::MIN..=1.0), rmse, mae }
             }
         };
         Ok(TaskScores { metrics, train_nodes, validation_nodes, test_nodes, notices })

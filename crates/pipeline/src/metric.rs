@@ -1,6 +1,7 @@
 //! The figures that embeddings are measured and ranked by.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
@@ -66,6 +67,17 @@ metrics! {
 }
 
 impl Metric {
+    /// The values that it can take.
+    pub const fn bounds(self) -> RangeInclusive<f64> {
+        match self {
+            Self::R2 => f64::MIN..=1.0,
+            Self::Rmse | Self::Mae => 0.0..=f64::MAX,
+            Self::Cge => 1.0..=f64::MAX,
+            Self::Silhouette | Self::Ari => -1.0..=1.0,
+            _ => 0.0..=1.0,
+        }
+    }
+
     /// The least difference that matters. Entries that are closer than this are tied.
     pub(crate) const fn margin(self) -> f64 {
         match self {

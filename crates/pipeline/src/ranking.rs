@@ -34,7 +34,7 @@ pub(crate) fn entry(
     let metrics = finding
         .metrics
         .into_iter()
-        .map(|(metric, values)| (metric, Repeated { estimate: Estimate::of(&values), values }));
+        .map(|(metric, values)| (metric, Repeated::new(values, metric.bounds())));
     let entry = Entry {
         name,
         rank: 0,

@@ -33,7 +33,7 @@ pub use findings::notices;
 pub use page::html;
 pub use summary::{markdown, terminal};
 pub use table::Table;
-pub use text::number;
+pub use text::{estimate, number};
 
 /// Why a figure could not be made.
 #[derive(Debug, thiserror::Error)]

@@ -33,10 +33,17 @@ pub(crate) fn share(value: f64) -> String {
     number(if value.abs() < 0.0005 { 0.0 } else { value })
 }
 
-/// `mean ± half the interval`, or the mean alone if the interval has no width.
-pub(crate) fn estimate(estimate: Estimate, show: impl Fn(f64) -> String) -> String {
+/// `mean ± margin`, `mean [low, high]` if a bound cut the interval short, or the mean alone if the
+/// interval has no width. `show` formats each number.
+pub fn estimate(estimate: Estimate, show: impl Fn(f64) -> String) -> String {
     let Estimate { mean, low, high } = estimate;
-    if high > low { format!("{} ± {}", show(mean), show((high - low) / 2.0)) } else { show(mean) }
+    if high <= low {
+        show(mean)
+    } else if show(high - mean) == show(mean - low) {
+        format!("{} ± {}", show(mean), show(high - mean))
+    } else {
+        format!("{} [{}, {}]", show(mean), show(low), show(high))
+    }
 }
 
 /// A duration in seconds. One of 0 was not timed.
@@ -141,7 +148,6 @@ mod tests {
     fn lists_read_as_english() {
         let of = |items: usize| list(&["a", "b", "c", "d"][..items], 2);
         assert_eq!([0, 1, 2, 3, 4].map(of), ["", "a", "a and b", "a, b and c", "a, b and 2 more"]);
-        assert_eq!(count(1_002_030, "node"), "1,002,030 nodes");
     }
 
     #[test]

@@ -71,6 +71,11 @@ impl Runs {
         self.each(contender, |entry| entry.mean(metric))
     }
 
+    /// The mean of the [`samples`](Self::samples).
+    pub fn level(&self, contender: &Contender, metric: Metric) -> Cell {
+        Cell::mean(self.samples(contender, metric), metric.bounds())
+    }
+
     /// The variant's `metric` minus that of its base, paired by seed.
     pub fn gain(&self, pair: &Pair, metric: Metric) -> Cell {
         Cell::gain(&self.samples(&pair.variant, metric), &self.samples(&pair.base, metric))
@@ -79,7 +84,7 @@ impl Runs {
 
 /// `metric` by contender and graph.
 pub(super) fn levels(contenders: &[Contender], graphs: &[Runs], metric: Metric) -> Sheet {
-    Sheet::grid("method", contenders, graphs, |it, runs| Cell::mean(&runs.samples(it, metric)))
+    Sheet::grid("method", contenders, graphs, |it, runs| runs.level(it, metric))
 }
 
 /// The gain in `metric` by pair and graph.

@@ -1,9 +1,12 @@
 //! A table of results, and the plots that can be drawn of it.
 
+use std::ops::RangeInclusive;
+
+use nodelens::evaluate::ranking::Repeated;
 use nodelens::features::Feature;
 use nodelens::numerics::stats::Estimate;
-use nodelens::report::Table;
 use nodelens::report::chart::{Axis, Grouped, HeatMap, Point, Scatter, Series, Value};
+use nodelens::report::{self, Table};
 use serde_json::{Map, json};
 
 /// One entry of a [`Sheet`].
@@ -19,11 +22,12 @@ pub(super) enum Cell {
 }
 
 impl Cell {
-    pub fn mean(samples: &[f64]) -> Self {
-        match samples {
+    /// The mean of `samples` of a figure that cannot leave `bounds`.
+    pub fn mean(samples: Vec<f64>, bounds: RangeInclusive<f64>) -> Self {
+        match samples[..] {
             [] => Self::Absent,
-            &[only] => Self::Number(only, 3),
-            _ => Self::Mean(Estimate::of(samples)),
+            [only] => Self::Number(only, 3),
+            _ => Self::Mean(Repeated::new(samples, bounds).estimate),
         }
     }
 
@@ -45,7 +49,7 @@ impl Cell {
             Self::Absent => "-".into(),
             Self::Text(text) => text.clone(),
             Self::Number(number, decimals) => format!("{number:.decimals$}"),
-            Self::Mean(it) => format!("{:.3} ± {:.3}", it.mean, it.high - it.mean),
+            Self::Mean(it) => report::estimate(*it, |value| format!("{value:.3}")),
             Self::Gain(it) => format!("{:+.1} ± {:.1}", it.mean, it.high - it.mean),
         }
     }

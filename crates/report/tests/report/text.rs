@@ -1,5 +1,6 @@
 //! What a terminal shows, and Markdown.
 
+use nodelens_evaluate::ranking::Repeated;
 use nodelens_numerics::stats::Estimate;
 use nodelens_pipeline::{Comparison, Metric, Omission, Verdict};
 use nodelens_report::{markdown, notices, psi_table, terminal};
@@ -13,7 +14,7 @@ fn flowed(text: &str) -> String {
 
 fn set(comparison: &mut Comparison, name: &str, metric: Metric, values: &[f64]) {
     let entry = comparison.ranking.iter_mut().find(|entry| entry.name == name).unwrap();
-    entry.metrics.insert(metric, values.iter().copied().collect());
+    entry.metrics.insert(metric, Repeated::new(values.to_vec(), metric.bounds()));
 }
 
 #[test]
@@ -37,6 +38,9 @@ fn a_row_shows_its_tie_its_interval_and_psi() {
     set(&mut comparison, &name, Metric::Psi, &[0.25]);
     let row = format!("=1 {name} {} 0.800 ± 0.127 0.250 ", comparison.ranking[0].dimension);
     assert!(flowed(&terminal(&comparison)).contains(&row));
+
+    set(&mut comparison, &name, Metric::Accuracy, &[0.97, 0.99]);
+    assert!(terminal(&comparison).contains(" 0.980 [0.853, 1.000] "));
 }
 
 #[test]

@@ -26,7 +26,8 @@ pub(in crate::experiments) fn run(lab: &mut Lab) -> Result<()> {
     let pairs = pairs();
     let sheet = Sheet::grid("method", &pairs, &run(lab, &pairs)?, |pair, runs| {
         let [variant, base] = [&pair.variant, &pair.base].map(|it| seconds(runs, it));
-        Cell::mean(&Vec::from_iter(variant.iter().zip(base).map(|(variant, base)| variant / base)))
+        let ratios = variant.iter().zip(base).map(|(variant, base)| variant / base);
+        Cell::mean(ratios.collect(), 0.0..=f64::MAX)
     });
     let plot = sheet.dots("ratio").with_reference("as fast", 1.0);
     lab.writeup.figure("seconds-ratio", "Time as a multiple of the base method's", plot, sheet);
@@ -44,15 +45,15 @@ pub(in crate::experiments) fn run(lab: &mut Lab) -> Result<()> {
     );
     let columns = [("DeepWalk", 0), ("Eq. 1", 1), ("Eq. 2", 2)];
     for runs in &graphs {
-        let by_epoch = |samples: &dyn Fn(&Contender) -> Vec<f64>| {
+        let by_epoch = |cell: &dyn Fn(&Contender) -> Cell| {
             Sheet::grid("epochs", &by_epochs, &columns, |(_, pairs), &(_, at)| {
-                Cell::mean(&samples(&Pair::members(pairs)[at]))
+                cell(&Pair::members(pairs)[at])
             })
         };
         let graph = &runs.graph;
         for (name, quantity, sheet) in [
-            ("auc", "AUC", by_epoch(&|it| runs.samples(it, Metric::LinkAuc))),
-            ("seconds", "seconds", by_epoch(&|it| seconds(runs, it))),
+            ("auc", "AUC", by_epoch(&|it| runs.level(it, Metric::LinkAuc))),
+            ("seconds", "seconds", by_epoch(&|it| Cell::mean(seconds(runs, it), 0.0..=f64::MAX))),
         ] {
             let (name, caption) =
                 (format!("{name}-{graph}"), format!("{graph}: {quantity} by epochs"));

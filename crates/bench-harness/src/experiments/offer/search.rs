@@ -141,7 +141,7 @@ fn largest_gains(
         let cells = [
             protocol.describe(&pair.base),
             Cell::Number(100.0 * (auc[1] - auc[0]), 1),
-            Cell::mean(&runs.samples(&pair.base, Metric::LinkAuc)),
+            runs.level(&pair.base, Metric::LinkAuc),
             runs.gain(pair, Metric::LinkAuc),
             runs.gain(pair, Metric::LinkAccuracy),
         ];
@@ -171,7 +171,8 @@ fn both_tuned(
             Ok((protocol.describe(contender), runs.samples(contender, Metric::LinkAuc)))
         };
         let ((base, before), (variant, after)) = (measure(0)?, measure(1)?);
-        sheet.push(&label, [base, variant, Cell::mean(&before), Cell::gain(&after, &before)]);
+        let gain = Cell::gain(&after, &before);
+        sheet.push(&label, [base, variant, Cell::mean(before, Metric::LinkAuc.bounds()), gain]);
     }
     let caption = format!("{}: both sides at their best settings", dataset.name);
     lab.writeup.table(&format!("tuned-{}", dataset.name), &caption, sheet);
@@ -181,7 +182,6 @@ fn both_tuned(
 /// Eq. 1 on the whole graph, so that the weights of training edges give held-out edges away.
 fn leak(lab: &mut Lab, dimension: usize, seeds: Range<u64>) -> Result<()> {
     let bases = bases();
-
     let mut graphs = Vec::new();
     for dataset in lab.datasets(&LINK_GRAPHS)? {
         let triangles = motifs::count(&dataset.graph, Motif::Triangle, lab.monitor())?;

@@ -108,7 +108,7 @@ fn targets(
         let probe = |entry: &Entry| {
             entry.probes.iter().find(|it| it.feature == feature.name()).map(|it| it.trees)
         };
-        Cell::mean(&runs.each(method, probe))
+        Cell::mean(runs.each(method, probe), 0.0..=1.0)
     });
     let caption = format!("{}: R² of the features' ranks at {dimension} dimensions", dataset.name);
     let name = format!("{}-ranks", dataset.name);
@@ -136,7 +136,7 @@ fn beside_the_paper(
     let mut sheet = Sheet::new("feature", methods.iter().flat_map(headings));
     for (row, runs) in by_feature.iter().enumerate() {
         let cells = methods.iter().enumerate().flat_map(|(column, method)| {
-            let ours = Cell::mean(&runs.samples(method, Metric::R2));
+            let ours = runs.level(method, Metric::R2);
             [ours].into_iter().chain(printed.map(|it| Cell::Number(it[row][column], 2)))
         });
         sheet.push(FEATURES[row], cells);

@@ -54,7 +54,7 @@ fn psi_by_feature(lab: &mut Lab, name: &str, caption: &str, methods: &[Contender
             Some(_) => entry.scores.iter().find(|it| it.feature == name).map(|it| it.psi),
             None => entry.mean(Metric::Psi),
         };
-        Cell::mean(&runs.each(method, psi))
+        Cell::mean(runs.each(method, psi), Metric::Psi.bounds())
     });
     lab.writeup.figure(name, caption, sheet.heat_map("ψ", [1.0, 0.0]), sheet);
 }

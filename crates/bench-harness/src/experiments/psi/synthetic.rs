@@ -84,7 +84,8 @@ fn weights(lab: &mut Lab, dataset: &Dataset, lsme: &Contender) -> Result<()> {
     let contenders = [Contender::new("degree, then noise", "fixed"), lsme.clone()];
     let dimensions = Vec::from_iter(0..DIMENSION);
     let sheet = Sheet::grid("dimension", &dimensions, &contenders, |&at, contender| {
-        Cell::mean(&runs.each(contender, |entry| entry.scores[0].weights.get(at).copied()))
+        let weights = runs.each(contender, |entry| entry.scores[0].weights.get(at).copied());
+        Cell::mean(weights, 0.0..=1.0)
     });
     let plot = sheet.bars("weight").with_reference("before optimisation", 1.0 / DIMENSION as f64);
     lab.writeup.figure("figure-3", "Figure 3: each dimension's weight for the degree", plot, sheet);
@@ -94,7 +95,7 @@ fn weights(lab: &mut Lab, dataset: &Dataset, lsme: &Contender) -> Result<()> {
         let before = runs.each(contender, |entry| Some(entry.scores[0].psi_before));
         sheet.push(
             &contender.label,
-            [before, runs.samples(contender, Metric::Psi)].map(|it| Cell::mean(&it)),
+            [Cell::mean(before, Metric::Psi.bounds()), runs.level(contender, Metric::Psi)],
         );
     }
     lab.writeup.table("figure-3-psi", "ψ for the degree, at equal and at the best weights", sheet);
@@ -140,7 +141,7 @@ fn convergence(lab: &mut Lab, methods: &[Contender]) -> Result<()> {
         }
         let sheet =
             Sheet::grid(&format!("{varied} per node"), &rows, methods, |(_, runs), method| {
-                Cell::mean(&runs.samples(method, Metric::Psi))
+                runs.level(method, Metric::Psi)
             });
         let caption = format!("{figure}: ψ by the number of {varied}");
         lab.writeup.figure(figure, &caption, sheet.lines("ψ"), sheet);
