@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
-use crate::error::{check_labels, check_range, check_rows, check_setting};
+use crate::error::{check_at_least, check_columns, check_labels, check_range};
 use crate::metrics::Agreement;
 use crate::scale::rows_of;
 pub use crate::silhouette::silhouette;
@@ -63,12 +63,7 @@ impl ClusterParams {
     pub fn validate(&self) -> Result<(), Error> {
         check_range("clusters", self.clusters.unwrap_or(2), 2, 1000)?;
         check_range("restarts", self.restarts, 1, 1000)?;
-        check_setting(
-            self.silhouette_nodes >= 3,
-            "silhouette_nodes",
-            "at least 3",
-            self.silhouette_nodes,
-        )
+        check_at_least("silhouette_nodes", self.silhouette_nodes, 3)
     }
 
     /// Clusters the rows of `embedding` as they are. `labels` must give one class to a node.
@@ -79,11 +74,10 @@ impl ClusterParams {
         monitor: &Monitor,
     ) -> Result<ClusterScores, Error> {
         let (points, nodes) = (embedding.values(), embedding.ids().len());
-        check_rows(embedding.ids(), embedding)?;
+        check_columns(embedding)?;
         let classes = labels.map(|labels| single_classes(labels, nodes)).transpose()?;
-        let class_count = classes.as_ref().and_then(|classes| classes.iter().max());
-        let clusters =
-            self.clusters.unwrap_or(class_count.map_or(2, |&last| (last as usize + 1).max(2)));
+        let last_class = classes.iter().flatten().max().map_or(0, |&class| class as usize);
+        let clusters = self.clusters.unwrap_or((last_class + 1).max(2));
         Self { clusters: Some(clusters), ..*self }.validate()?;
 
         let trial = rows_of(points, &sample_nodes(nodes, TRIAL_NODES, self.seed));

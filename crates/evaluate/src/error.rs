@@ -27,14 +27,17 @@ pub enum Error {
 }
 
 /// Fails unless the setting `name` is `valid`, which `rule` puts in words.
-pub(crate) fn check_setting(
+fn check_setting(
     valid: bool,
     name: &'static str,
     rule: &str,
     value: impl ToString,
 ) -> Result<(), Error> {
-    let error = || Error::Setting { name, rule: rule.to_owned(), value: value.to_string() };
-    valid.then_some(()).ok_or_else(error)
+    if valid {
+        Ok(())
+    } else {
+        Err(Error::Setting { name, rule: rule.into(), value: value.to_string() })
+    }
 }
 
 /// Fails unless the setting `name` lies from `least` to `most`.
@@ -47,11 +50,26 @@ pub(crate) fn check_range<T: PartialOrd + std::fmt::Display>(
     check_setting(least <= value && value <= most, name, &format!("from {least} to {most}"), value)
 }
 
+/// Fails if the setting `name` is below `least`.
+pub(crate) fn check_at_least(name: &'static str, value: usize, least: usize) -> Result<(), Error> {
+    check_setting(value >= least, name, &format!("at least {least}"), value)
+}
+
+/// Fails unless the `share` called `name` is positive, and with that for `validation` leaves a rest.
+pub(crate) fn check_shares(name: &'static str, share: f64, validation: f64) -> Result<(), Error> {
+    check_setting(0.0 < share && share < 1.0, name, "between 0 and 1", share)?;
+    let rule = format!("at least 0 and less than 1 − `{name}`");
+    check_setting(validation >= 0.0 && share + validation < 1.0, "validation", &rule, validation)
+}
+
+/// Fails unless `table` has columns.
+pub(crate) fn check_columns(table: &NodeTable) -> Result<(), Error> {
+    if table.columns().is_empty() { Err(Error::NoColumns) } else { Ok(()) }
+}
+
 /// Fails unless `table` has columns, and the rows of `ids` in their order.
 pub(crate) fn check_rows(ids: &NodeIds, table: &NodeTable) -> Result<(), Error> {
-    if table.columns().is_empty() {
-        return Err(Error::NoColumns);
-    }
+    check_columns(table)?;
     if ids == table.ids() {
         return Ok(());
     }

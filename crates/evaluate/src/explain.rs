@@ -1,14 +1,14 @@
 //! Which dimensions carry which features, and which features no embedding learns.
 
 use nodelens_graph_core::NodeTable;
-use nodelens_numerics::stats;
+use nodelens_numerics::dense;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::error::check_rows;
 use crate::probes::ProbeScores;
 use crate::psi::PsiScores;
-use crate::scale::{ranked, rows_of};
+use crate::scale::{ranked, rows_of, standardized};
 use crate::splits::sample_nodes;
 
 /// Correlations are taken on at most this many nodes.
@@ -49,15 +49,14 @@ pub fn dimensions(
 ) -> Result<Vec<Dimension>, Error> {
     check_rows(features.ids(), embedding)?;
     let sample = sample_nodes(features.ids().len(), SAMPLE, 0);
-    let [feature_ranks, dimension_ranks] = [features, embedding].map(|table| {
-        let ranks = ranked(rows_of(table.values(), &sample).view());
-        ranks.columns().into_iter().map(|ranks| ranks.to_vec()).collect::<Vec<_>>()
-    });
+    let [feature_ranks, dimension_ranks] = [features, embedding]
+        .map(|table| standardized(ranked(rows_of(table.values(), &sample).view()).view()));
+    let correlations = dense::cross_product(dimension_ranks.view(), feature_ranks.view())
+        .mapv(|sum| (sum / sample.len().max(1) as f64).clamp(-1.0, 1.0));
     // Four standard errors of Fisher's z.
     let strong = STRONG.max((4.0 / (sample.len().max(4) as f64 - 3.0).sqrt()).tanh());
     let dimension = |(at, name): (usize, &String)| {
-        let carried = |(feature, ranks): (&String, &Vec<f64>)| {
-            let correlation = stats::pearson(ranks, &dimension_ranks[at])?;
+        let carried = |(feature, &correlation): (&String, &f64)| {
             let score = psi.scores.iter().find(|score| score.feature == *feature);
             let weight = score.and_then(|score| score.weights.get(at).copied()).unwrap_or(0.0);
             let is_good =
@@ -66,7 +65,7 @@ pub fn dimensions(
             carries.then(|| Carried { feature: feature.clone(), correlation, weight })
         };
         let mut carries: Vec<_> =
-            features.columns().iter().zip(&feature_ranks).filter_map(carried).collect();
+            features.columns().iter().zip(correlations.row(at)).filter_map(carried).collect();
         carries.sort_by(|a, b| b.correlation.abs().total_cmp(&a.correlation.abs()));
         Dimension { name: name.clone(), carries }
     };

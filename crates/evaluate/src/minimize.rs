@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use argmin::core::{CostFunction, Executor, Gradient};
+use argmin::core::{CostFunction, Error, Executor, Gradient};
 use argmin::solver::linesearch::MoreThuenteLineSearch;
 use argmin::solver::quasinewton::LBFGS;
 use nodelens_graph_core::{Cancelled, Monitor};
@@ -67,10 +67,10 @@ impl<F: FnMut(&[f64], &mut [f64]) -> f64> CostFunction for Problem<'_, F> {
     type Param = Vec<f64>;
     type Output = f64;
 
-    fn cost(&self, at: &Vec<f64>) -> Result<f64, argmin::core::Error> {
+    fn cost(&self, at: &Vec<f64>) -> Result<f64, Error> {
         let search = &mut *self.search.borrow_mut();
         // argmin's line search has no cap of its own, so repeated points count too.
-        search.left = search.left.checked_sub(1).ok_or(Cancelled)?;
+        search.left = search.left.checked_sub(1).ok_or_else(|| Error::msg("budget spent"))?;
         self.monitor.check()?;
         if search.last.at != *at {
             search.last = Point { at: at.clone(), cost: (search.cost)(at, &mut search.gradient) };
@@ -86,7 +86,7 @@ impl<F: FnMut(&[f64], &mut [f64]) -> f64> Gradient for Problem<'_, F> {
     type Param = Vec<f64>;
     type Gradient = Vec<f64>;
 
-    fn gradient(&self, at: &Vec<f64>) -> Result<Vec<f64>, argmin::core::Error> {
+    fn gradient(&self, at: &Vec<f64>) -> Result<Vec<f64>, Error> {
         if self.search.borrow().last.at != *at {
             self.cost(at)?;
         }

@@ -10,11 +10,11 @@ use nodelens_numerics::{random, stats};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::error::{check_range, check_rows, check_setting};
+use crate::error::{check_at_least, check_columns, check_range, check_rows, check_shares};
 use crate::metrics::NumberMetrics;
 use crate::models::{Examples, Forest, Inputs, ridge};
 use crate::ranking::Repeated;
-use crate::scale::{Spread, ranked, rows_of};
+use crate::scale::{ranked, rows_of, standardized};
 use crate::splits::{Split, Splitter};
 use crate::{Error, Scope};
 
@@ -93,21 +93,16 @@ impl ProbeParams {
     /// Rejects settings that no table could make valid.
     pub fn validate(&self) -> Result<(), Error> {
         check_range("repeats", self.repeats.unwrap_or(1), 1, 1000)?;
-        check_setting(
-            0.0 < self.train && self.train < 1.0,
-            "train",
-            "between 0 and 1",
-            self.train,
-        )?;
-        check_setting(self.max_nodes >= 10, "max_nodes", "at least 10", self.max_nodes)?;
+        check_shares("train", self.train, 0.0)?;
+        check_at_least("max_nodes", self.max_nodes, 10)?;
         check_range("trees", self.trees, 1, 10_000)
     }
 
     /// Ranks the columns of `features`, and splits the nodes of `scope`.
     pub fn prepare(&self, features: &NodeTable, scope: Scope) -> Result<Probes, Error> {
         self.validate()?;
+        check_columns(features)?;
         let ids = features.ids().clone();
-        check_rows(&ids, features)?;
         let repeats = self.repeats.unwrap_or((NODES_IN_ALL / ids.len().max(1)).clamp(5, 20));
         let Self { train, max_nodes, trees, seed, .. } = *self;
         let splitter = Splitter { train, validation: 0.0, max_nodes, repeats, seed };
@@ -131,13 +126,10 @@ impl ProbeParams {
             notices.push(format!("every role score is 0, as {reason}"));
         }
         let fold = |split: Split| {
-            let ranks = ranks_in(&split).select(Axis(1), &columns);
-            let spreads = Spread::of_columns(ranks.view());
+            let ranks = standardized(ranks_in(&split).select(Axis(1), &columns).view());
             // The trees then attend to each feature as much as the score does.
-            let output = |(row, at): (usize, usize)| {
-                (spreads[at].standardize(ranks[[row, at]]) * weights[at].sqrt()) as f32
-            };
-            Fold { outputs: Array2::from_shape_fn(ranks.dim(), output), split }
+            let outputs = ranks * ndarray::aview1(&weights).sqrt();
+            Fold { outputs: outputs.mapv(|output| output as f32), split }
         };
         let folds = splits.into_par_iter().map(fold).collect();
         let names = columns.iter().map(|&at| features.columns()[at].clone()).collect();

@@ -11,6 +11,12 @@ pub(crate) fn ranked(values: ArrayView2<f64>) -> Array2<f64> {
     Array2::from_shape_fn(values.dim(), |(row, column)| ranks[column][row])
 }
 
+/// Replaces each value by its z-score within its column, or by 0 if the column is constant.
+pub(crate) fn standardized(values: ArrayView2<f64>) -> Array2<f64> {
+    let spreads = Spread::of_columns(values);
+    Array2::from_shape_fn(values.dim(), |(row, at)| spreads[at].standardize(values[[row, at]]))
+}
+
 /// The `rows` of `values`, copied together.
 pub(crate) fn rows_of<T: Copy>(values: ArrayView2<T>, rows: &[u32]) -> Array2<T> {
     let mut copy = Vec::with_capacity(rows.len() * values.ncols());

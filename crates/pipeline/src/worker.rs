@@ -12,7 +12,7 @@ use nodelens_evaluate::cluster::ClusterParams;
 use nodelens_evaluate::links::{LinkParams, LinkSplit, Scorer, SplitParams};
 use nodelens_evaluate::probes::{ProbeParams, Probes};
 use nodelens_evaluate::psi::{PsiParams, PsiSamples};
-use nodelens_evaluate::tasks::TaskParams;
+use nodelens_evaluate::tasks::{TaskMetrics, TaskParams};
 use nodelens_evaluate::{Scope, baselines, explain};
 use nodelens_graph_core::{Graph, Monitor, NodeTable};
 use serde::Serialize;
@@ -287,8 +287,18 @@ impl Worker {
                     self.scope(*nodes),
                     monitor,
                 )?;
-                for (name, repeated) in scores.metrics.named() {
-                    record(name.parse()?, &repeated.values);
+                match &scores.metrics {
+                    TaskMetrics::Classification { accuracy, micro_f1, macro_f1, auc } => {
+                        record(Metric::Accuracy, &accuracy.values);
+                        record(Metric::MicroF1, &micro_f1.values);
+                        record(Metric::MacroF1, &macro_f1.values);
+                        record(Metric::ClassAuc, &auc.values);
+                    }
+                    TaskMetrics::Regression { r2, rmse, mae } => {
+                        record(Metric::R2, &r2.values);
+                        record(Metric::Rmse, &rmse.values);
+                        record(Metric::Mae, &mae.values);
+                    }
                 }
                 finding.graph_notices = scores.notices;
             }

@@ -6,7 +6,7 @@ use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
-use crate::error::check_setting;
+use crate::error::{check_at_least, check_shares};
 use crate::non_edges::non_edges;
 
 /// Held-out edges, and pairs of nodes that are not edges.
@@ -55,16 +55,8 @@ impl Default for SplitParams {
 impl SplitParams {
     /// Rejects settings that no graph could make valid.
     pub fn validate(&self) -> Result<(), Error> {
-        let Self { test, validation, max_edges, .. } = *self;
-        check_setting(0.0 < test && test < 1.0, "test", "between 0 and 1", test)?;
-        let leaves_edges = validation >= 0.0 && test + validation < 1.0;
-        check_setting(
-            leaves_edges,
-            "validation",
-            "at least 0 and less than 1 − `test`",
-            validation,
-        )?;
-        check_setting(max_edges > 0, "max_edges", "at least 1", max_edges)
+        check_shares("test", self.test, self.validation)?;
+        check_at_least("max_edges", self.max_edges, 1)
     }
 
     /// Holds out random edges, and spares a spanning forest so that no component falls apart.
@@ -89,7 +81,10 @@ impl SplitParams {
             held.split_at((held.len() as f64 * self.validation / share) as usize);
         let mut split = self.without(graph, validation.to_vec(), test.to_vec())?;
         if spare < wanted {
-            split.notices.push(format!("only {spare} of the {wanted} edges asked for can be held out without disconnecting the graph"));
+            split.notices.push(format!(
+                "only {spare} of the {wanted} edges asked for can be held out without \
+                 disconnecting the graph"
+            ));
         }
         Ok(split)
     }

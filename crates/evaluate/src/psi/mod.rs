@@ -17,7 +17,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
-use crate::error::{check_nodes, check_range, check_rows};
+use crate::error::{check_columns, check_nodes, check_range, check_rows};
 use crate::scale::{Spread, ranked};
 use pairs::{Clustered, Pairs};
 use search::{Fit, Search};
@@ -191,7 +191,7 @@ impl PsiParams {
     ) -> Result<PsiSamples, Error> {
         self.validate()?;
         let (ids, names) = (features.ids().clone(), features.columns());
-        check_rows(&ids, features)?;
+        check_columns(features)?;
         check_nodes(given.unwrap_or_default().as_flattened(), ids.len())?;
         let width = if self.joint { names.len() } else { 1 };
         let stage = monitor.stage("sampling pairs", names.len() / width);

@@ -1,19 +1,17 @@
 use nodelens_evaluate::Scope;
 use nodelens_evaluate::cluster::ClusterParams;
-use nodelens_evaluate::tasks::{Model, TaskParams};
+use nodelens_evaluate::tasks::{Model, TaskMetrics, TaskParams};
 use nodelens_graph_core::{Classes, LabelValues, Labels, Monitor, NodeTable};
 
 use crate::{assert_near, noise, table};
 
+/// Micro-F1, or R².
 fn headline(model: Model, table: &NodeTable, labels: &Labels, scope: Scope) -> f64 {
     let params = TaskParams { model, repeats: 3, trees: 30, ..Default::default() };
-    params
-        .score(table, labels, scope, &Monitor::default())
-        .unwrap()
-        .metrics
-        .headline()
-        .estimate
-        .mean
+    match params.score(table, labels, scope, &Monitor::default()).unwrap().metrics {
+        TaskMetrics::Classification { micro_f1, .. } => micro_f1.estimate.mean,
+        TaskMetrics::Regression { r2, .. } => r2.estimate.mean,
+    }
 }
 
 fn labels(nodes: usize, class: impl Fn(usize) -> bool) -> Labels {

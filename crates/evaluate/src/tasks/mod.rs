@@ -3,28 +3,26 @@
 //! The splits depend on the labels and the seed alone, so two tables scored with the same
 //! settings can be compared split by split with [`rank`](crate::ranking::rank).
 
-use ndarray::{Array2, ArrayView1, ArrayView2, Axis, s};
+mod run;
+
 use nodelens_graph_core::{Classes, LabelValues, Labels, Monitor, NodeTable};
 use nodelens_numerics::{random, stats};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::error::{check_labels, check_range, check_rows, check_setting, choose};
-use crate::metrics::{self, ClassMetrics, NumberMetrics};
-use crate::models::{Examples, Forest, Inputs, Logistic, ridge};
+use crate::error::{
+    check_at_least, check_columns, check_labels, check_range, check_shares, choose,
+};
 use crate::ranking::Repeated;
-use crate::scale::rows_of;
 use crate::splits::{Split, Splitter};
 use crate::{Error, Scope};
+use run::Run;
 
 const MOST_CLASSES: usize = 1000;
 /// The squares of larger labels overflow.
 const LARGEST_LABEL: f64 = 1e100;
 /// Numbers are stratified into this many bins of equal size.
 const BINS: f64 = 10.0;
-/// What validation chooses from, most cautious first. The last is used without validation.
-const PENALTIES: [f64; 3] = [100.0, 10.0, 1.0];
-const LEAVES: [usize; 3] = [40, 10, 2];
 
 /// The kind of model.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -108,32 +106,6 @@ pub enum TaskMetrics {
     },
 }
 
-impl TaskMetrics {
-    /// Every metric with its name.
-    pub fn named(&self) -> Vec<(&'static str, &Repeated)> {
-        match self {
-            Self::Classification { accuracy, micro_f1, macro_f1, auc } => {
-                vec![
-                    ("accuracy", accuracy),
-                    ("micro_f1", micro_f1),
-                    ("macro_f1", macro_f1),
-                    ("auc", auc),
-                ]
-            }
-            Self::Regression { r2, rmse, mae } => vec![("r2", r2), ("rmse", rmse), ("mae", mae)],
-        }
-    }
-
-    /// The metric to rank by: R², or micro-F1, which is the accuracy when nodes have one class.
-    pub fn headline(&self) -> &Repeated {
-        match self {
-            Self::Classification { micro_f1: metric, .. } | Self::Regression { r2: metric, .. } => {
-                metric
-            }
-        }
-    }
-}
-
 /// How a table did at a task.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct TaskScores {
@@ -153,17 +125,9 @@ pub struct TaskScores {
 impl TaskParams {
     /// Rejects settings that no labels could make valid.
     pub fn validate(&self) -> Result<(), Error> {
-        let Self { train, validation, .. } = *self;
-        check_setting(0.0 < train && train < 1.0, "train", "between 0 and 1", train)?;
-        let leaves_test = validation >= 0.0 && train + validation < 1.0;
-        check_setting(
-            leaves_test,
-            "validation",
-            "at least 0 and less than 1 − `train`",
-            validation,
-        )?;
+        check_shares("train", self.train, self.validation)?;
         check_range("repeats", self.repeats, 1, 1000)?;
-        check_setting(self.max_nodes >= 10, "max_nodes", "at least 10", self.max_nodes)?;
+        check_at_least("max_nodes", self.max_nodes, 10)?;
         check_range("trees", self.trees, 1, 10_000)
     }
 
@@ -176,7 +140,7 @@ impl TaskParams {
         monitor: &Monitor,
     ) -> Result<TaskScores, Error> {
         self.validate()?;
-        check_rows(table.ids(), table)?;
+        check_columns(table)?;
         check_labels(labels, table.ids().len())?;
         let mut notices = Vec::new();
         let strata = match &labels.values {
@@ -261,132 +225,4 @@ fn number_strata(numbers: &[f64]) -> Result<Vec<u32>, Error> {
     }
     let bin = |rank: f64| (BINS * (rank - 1.0) / numbers.len() as f64) as u32;
     Ok(stats::ranks(numbers).into_iter().map(bin).collect())
-}
-
-/// One split's inputs.
-struct Run<'a> {
-    params: TaskParams,
-    split: &'a Split,
-    train: Array2<f32>,
-    /// The validation rows, then the test rows.
-    queries: Array2<f32>,
-    monitor: &'a Monitor,
-}
-
-impl<'a> Run<'a> {
-    fn new(
-        params: TaskParams,
-        table: &NodeTable,
-        labels: &Labels,
-        split: &'a Split,
-        monitor: &'a Monitor,
-    ) -> Result<Self, Error> {
-        monitor.check()?;
-        let [train, queries] =
-            [&split.train, &[&split.validation[..], &split.test].concat()].map(|part| {
-                let nodes: Vec<u32> = part.iter().map(|&at| labels.nodes[at as usize]).collect();
-                rows_of(table.values(), &nodes)
-            });
-        let scaling = Inputs::fit(train.view(), params.standardize)?;
-        let [train, queries] = [train, queries].map(|rows| scaling.of(rows.view()));
-        Ok(Self { params, split, train, queries, monitor })
-    }
-
-    /// The accuracy, micro-F1, macro-F1 and AUC.
-    fn classify(&self, classes: &Classes) -> Result<Vec<f64>, Error> {
-        let indicators = |part: &[u32]| {
-            let has = |(row, class): (usize, usize)| {
-                classes.of_node[part[row] as usize].contains(&(class as u32))
-            };
-            Array2::from_shape_fn((part.len(), classes.names.len()), |cell| f32::from(has(cell)))
-        };
-        let (outputs, validation) =
-            (indicators(&self.split.train), indicators(&self.split.validation));
-        let train = Examples { inputs: self.train.view(), outputs: outputs.view() };
-        let chances = match self.params.model {
-            Model::Trees => self.by_trees(train, validation.view())?,
-            Model::Linear => validated(&PENALTIES, validation.view(), |penalty| {
-                let log_odds =
-                    Logistic::fit(train, penalty, self.monitor)?.log_odds(self.queries.view());
-                Ok(log_odds.mapv(|z| 1.0 / (1.0 + f64::from(-z).exp())))
-            })?,
-        };
-
-        let truth: Vec<_> =
-            self.split.test.iter().map(|&at| &classes.of_node[at as usize]).collect();
-        let likeliest = |(chances, own): (ArrayView1<f64>, &&Vec<u32>)| {
-            let mut order: Vec<u32> = (0..chances.len() as u32).collect();
-            let by_chance = |&a: &u32, &b: &u32| {
-                chances[b as usize].total_cmp(&chances[a as usize]).then(a.cmp(&b))
-            };
-            order.select_nth_unstable_by(own.len() - 1, by_chance);
-            order.truncate(own.len());
-            order.sort_unstable();
-            order
-        };
-        let predicted: Vec<_> = chances.rows().into_iter().zip(&truth).map(likeliest).collect();
-        let ClassMetrics { accuracy, micro_f1, macro_f1 } = ClassMetrics::of(&truth, &predicted);
-        let aucs = chances.columns().into_iter().zip(0..).filter_map(|(chances, class)| {
-            metrics::auc(
-                &Vec::from_iter(truth.iter().map(|own| own.contains(&class))),
-                &chances.to_vec(),
-            )
-        });
-        let aucs: Vec<f64> = aucs.collect();
-        Ok(vec![
-            accuracy,
-            micro_f1,
-            macro_f1,
-            if aucs.is_empty() { 0.5 } else { stats::mean(&aucs) },
-        ])
-    }
-
-    /// R², the root mean squared error and the mean absolute error.
-    fn regress(&self, numbers: &[f64]) -> Result<Vec<f64>, Error> {
-        let Split { train, validation, test } = self.split;
-        let [train, validation, test] = [train, validation, test]
-            .map(|part| Vec::from_iter(part.iter().map(|&at| numbers[at as usize])));
-        let (mean, unit) = (stats::mean(&train), stats::standard_deviation(&train).max(1e-150));
-        let [outputs, validation] = [train, validation].map(|part| {
-            ndarray::aview1(&part)
-                .mapv(|number| ((number - mean) / unit) as f32)
-                .insert_axis(Axis(1))
-        });
-        let train = Examples { inputs: self.train.view(), outputs: outputs.view() };
-        let predicted = match self.params.model {
-            Model::Trees => self.by_trees(train, validation.view())?,
-            Model::Linear => ridge(train, self.queries.slice(s![validation.nrows().., ..]))?,
-        };
-        let predicted: Vec<f64> = predicted.iter().map(|z| mean + unit * z).collect();
-        let NumberMetrics { r2, rmse, mae } = NumberMetrics::of(&test, &predicted);
-        Ok(vec![r2, rmse, mae])
-    }
-
-    fn by_trees(&self, train: Examples, validation: ArrayView2<f32>) -> Result<Array2<f64>, Error> {
-        let TaskParams { trees, seed, .. } = self.params;
-        validated(&LEAVES, validation, |leaf| {
-            Ok(Forest { trees, leaf, seed }.predict(train, self.queries.view(), self.monitor)?)
-        })
-    }
-}
-
-/// Tries `settings` in order while the squared error on the `validation` outputs falls, and
-/// returns the best one's predictions for the test rows, which follow the validation rows.
-fn validated<T: Copy>(
-    settings: &[T],
-    validation: ArrayView2<f32>,
-    predict: impl Fn(T) -> Result<Array2<f64>, Error>,
-) -> Result<Array2<f64>, Error> {
-    let first = if validation.is_empty() { settings.len() - 1 } else { 0 };
-    let mut best: Option<(f64, Array2<f64>)> = None;
-    for &setting in &settings[first..] {
-        let predicted = predict(setting)?;
-        let error =
-            validation.iter().zip(&predicted).map(|(&a, b)| (f64::from(a) - b).powi(2)).sum();
-        if best.as_ref().is_some_and(|best| error > best.0) {
-            break;
-        }
-        best = Some((error, predicted));
-    }
-    Ok(best.expect("there are settings").1.slice_move(s![validation.nrows().., ..]))
 }
