@@ -39,7 +39,10 @@ impl Effort {
         let default = given_width.filter(|_| only_given).unwrap_or(default_dimension(graph));
         let at_dimensions = |Candidate { source, dimension }: Candidate| {
             let is_sized = source.any(&|part| matches!(part, Source::Method(_) | Source::Random));
-            let picks_its_own = matches!(&source, Source::Method(method) if method.about().default_dimension.is_none());
+            let picks_its_own = match &source {
+                Source::Method(method) => method.about().default_dimension.is_none(),
+                _ => false,
+            };
             let dimensions = match (dimension, &plan.dimensions[..]) {
                 _ if !is_sized => vec![None],
                 (Some(_), _) => vec![dimension],

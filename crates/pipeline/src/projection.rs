@@ -34,6 +34,7 @@ pub(crate) fn project(rows: ArrayView2<f64>) -> Result<Vec<[f64; 2]>, NoConverge
         dense::symmetric_eigen(dense::cross_product(rows.view(), rows.view()).view())?.vectors;
     let flat = dense::product(rows.view(), axes.view().split_at(Axis(1), axes.ncols().min(2)).0);
     let reach = flat.iter().fold(f64::MIN_POSITIVE, |reach, value| value.abs().max(reach));
+    // Adding 0 turns −0 into 0.
     let rounded =
         |value: Option<&f64>| value.map_or(0.0, |value| (value / reach * 1e3).round() / 1e3 + 0.0);
     Ok(flat.rows().into_iter().map(|point| [0, 1].map(|axis| rounded(point.get(axis)))).collect())

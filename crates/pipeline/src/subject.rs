@@ -138,7 +138,8 @@ fn partition(labels: Labels, nodes: usize) -> Result<Vec<u32>, Error> {
             Ok(classes.of_node.concat())
         }
         _ => Err(Error::Plan(format!(
-            "communities must give exactly one to each of the {nodes} nodes; leave them out to have them detected"
+            "communities must give exactly one to each of the {nodes} nodes; leave them out to \
+             have them detected"
         ))),
     }
 }

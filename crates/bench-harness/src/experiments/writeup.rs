@@ -75,7 +75,10 @@ impl Writeup {
 
     /// Everything, with numbers at full precision.
     pub fn json(&self) -> Value {
-        let table = |Part { name, caption, sheet, .. }: &Part| json!({ "name": name, "caption": caption, "rows": sheet.json() });
+        let table = |Part { name, caption, sheet, .. }: &Part| {
+            let rows = sheet.json();
+            json!({ "name": name, "caption": caption, "rows": rows })
+        };
         json!({
             "experiment": self.name,
             "about": self.about,

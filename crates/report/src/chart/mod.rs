@@ -160,9 +160,7 @@ impl From<Estimate> for Value {
 
 /// A level to compare with, drawn as a dashed line and named in the legend.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Reference {
-    /// Its name.
-    pub name: String,
-    /// Where it lies.
-    pub value: f64,
+struct Reference {
+    name: String,
+    value: f64,
 }
