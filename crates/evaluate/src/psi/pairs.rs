@@ -5,6 +5,8 @@ use std::ops::Range;
 use ndarray::ArrayView2;
 use nodelens_numerics::random::{self, Stream};
 
+use super::space::Sums;
+
 /// Pairs of nodes, and how far apart each is in the feature space.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Pairs {
@@ -17,20 +19,22 @@ impl Pairs {
     /// Measures `ends` in the scaled `features`.
     pub fn new(ends: Vec<[u32; 2]>, features: ArrayView2<f64>) -> Self {
         let (values, width) = (features.to_slice().expect("rows are contiguous"), features.ncols());
-        let distance = |ends: &[u32; 2]| {
+        let square = |&ends: &[u32; 2]| {
             let [a, b] = ends.map(|node| &values[node as usize * width..][..width]);
-            (a.iter().zip(b).map(|(a, b)| (a - b) * (a - b)).sum::<f64>() as f32).sqrt()
+            a.iter().zip(b).map(|(a, b)| (a - b) * (a - b)).sum::<f64>() as f32
         };
-        let distances = ends.iter().map(distance).collect();
+        // One column is the usual case, and several times as fast without the inner loop.
+        let single = |&[a, b]: &[u32; 2]| (values[a as usize] - values[b as usize]).powi(2) as f32;
+        let mut distances: Vec<f32> = match width {
+            1 => ends.iter().map(single).collect(),
+            _ => ends.iter().map(square).collect(),
+        };
+        distances.iter_mut().for_each(|distance| *distance = distance.sqrt());
         Self::standardized(ends, distances)
     }
 
     fn standardized(ends: Vec<[u32; 2]>, mut targets: Vec<f32>) -> Self {
-        let count = targets.len() as f64;
-        let (sum, squares) = targets
-            .iter()
-            .map(|&x| f64::from(x))
-            .fold((0.0, 0.0), |sums, x| (sums.0 + x, sums.1 + x * x));
+        let Sums { mass: count, y: sum, yy: squares, .. } = Sums::of(&targets, &targets);
         let (mean, variance) = (sum / count, squares / count - (sum / count).powi(2));
         // Two points always lie on a line.
         let varies = targets.len() > 2 && variance > 1e-10 * mean * mean;
@@ -46,8 +50,14 @@ impl Pairs {
 
     /// The pairs whose two nodes `keep` accepts.
     pub fn among(&self, keep: impl Fn(u32) -> bool) -> Self {
-        let all = self.ends.iter().zip(&self.targets);
-        let (ends, targets) = all.filter(|&(&[a, b], _)| keep(a) & keep(b)).unzip();
+        // Every pair is written and only some stay, since a branch here would be mispredicted.
+        let (mut kept, mut count) = (vec![0u32; self.ends.len()], 0);
+        for (&[a, b], at) in self.ends.iter().zip(0..) {
+            kept[count] = at;
+            count += usize::from(keep(a) & keep(b));
+        }
+        let pair = |&at: &u32| (self.ends[at as usize], self.targets[at as usize]);
+        let (ends, targets) = kept[..count].iter().map(pair).unzip();
         Self::standardized(ends, targets)
     }
 
@@ -80,28 +90,28 @@ impl Clustered {
 
     /// Draws pairs within and between clusters, uniformly and without replacement.
     pub fn draw(&self, within: usize, between: usize, rng: &mut Stream) -> Vec<[u32; 2]> {
-        let mut ends = self.unrank(within, |at| at + 1..self.cluster_ends[at], rng);
-        ends.extend(self.unrank(between, |at| self.cluster_ends[at]..self.order.len(), rng));
-        ends
+        let within = self.unrank(within, |at| at + 1..self.cluster_ends[at], rng);
+        let between = self.unrank(between, |at| self.cluster_ends[at]..self.order.len(), rng);
+        within.chain(between).collect()
     }
 
     /// Draws `count` of the pairs that join each position to its `partners`, by their ranks.
-    fn unrank(
+    fn unrank<F: Fn(usize) -> Range<usize>>(
         &self,
         count: usize,
-        partners: impl Fn(usize) -> Range<usize>,
+        partners: F,
         rng: &mut Stream,
-    ) -> Vec<[u32; 2]> {
+    ) -> impl Iterator<Item = [u32; 2]> + use<'_, F> {
         let total = (0..self.order.len()).map(|at| partners(at).len()).sum();
-        let (mut at, mut before) = (0, 0);
-        let pair = |rank: usize| {
-            while rank - before >= partners(at).len() {
-                before += partners(at).len();
-                at += 1;
+        let (mut at, mut before, mut own) = (0, 0, if total > 0 { partners(0) } else { 0..0 });
+        let pair = move |rank: usize| {
+            while rank - before >= own.len() {
+                (at, before) = (at + 1, before + own.len());
+                own = partners(at);
             }
-            [self.order[at], self.order[partners(at).start + rank - before]]
+            [self.order[at], self.order[own.start + rank - before]]
         };
-        sorted_sample(rng, total, count).into_iter().map(pair).collect()
+        sorted_sample(rng, total, count).into_iter().map(pair)
     }
 
     /// Deals the nodes into two halves at random, so that each gets half of every cluster.

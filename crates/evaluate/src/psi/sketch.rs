@@ -41,16 +41,11 @@ impl Sketch {
         let count = leverages.len() as f32;
         let per_leverage = count / simd::sum_pairs(&leverages, &leverages, |a, _| a).max(1e-9);
         let rate = if leverages.len() > PAIRS { PAIRS as f32 / count / 3.0 } else { 1.0 };
-        let (mut kept, mut masses, mut credit) = (Vec::new(), Vec::new(), 0.5);
-        for (at, (x, leverage)) in pairs.targets.iter().zip(leverages).enumerate() {
-            let chance = (rate * (1.0 + x * x + per_leverage * leverage)).min(1.0);
-            credit += chance;
-            if credit >= 1.0 {
-                credit -= 1.0;
-                kept.push(at);
-                masses.push(1.0 / chance);
-            }
-        }
+        let chance =
+            |(x, leverage): (&f32, f32)| (rate * (1.0 + x * x + per_leverage * leverage)).min(1.0);
+        let chances: Vec<f32> = pairs.targets.iter().zip(leverages).map(chance).collect();
+        let kept = systematic_sample(&chances);
+        let mut masses: Vec<f32> = kept.iter().map(|&at| 1.0 / chances[at]).collect();
 
         let weighted =
             masses.iter().zip(&kept).map(|(&m, &at)| (m as f64, pairs.targets[at] as f64));
@@ -89,14 +84,21 @@ impl Sketch {
     pub fn single_correlations(&self) -> Vec<f64> {
         let with_squares = |mean| Sums { yy: mean * self.fixed.mass, ..self.fixed };
         let mut sums: Vec<Sums> = self.mean_squares.iter().map(with_squares).collect();
-        let weights = self.masses.chunks(BLOCK).zip(self.pulls.chunks(BLOCK));
-        for (squares, (masses, pulls)) in self.squares.chunks(sums.len()).zip(weights) {
-            for (squares, sums) in squares.iter().zip(&mut sums) {
-                let y = squares.0.map(f32::sqrt);
-                sums.y += f64::from(simd::dot(masses, &y));
-                sums.xy += f64::from(simd::dot(pulls, &y));
-            }
-        }
+        let weights =
+            self.masses.as_chunks::<BLOCK>().0.iter().zip(self.pulls.as_chunks::<BLOCK>().0);
+        simd::vectorized(
+            #[inline(always)]
+            || {
+                for (squares, (masses, pulls)) in self.squares.chunks(sums.len()).zip(weights) {
+                    for (squares, sums) in squares.iter().zip(&mut sums) {
+                        let mut y = squares.0;
+                        y.iter_mut().for_each(|square| *square = square.sqrt());
+                        sums.y += f64::from(simd::dot(masses, &y));
+                        sums.xy += f64::from(simd::dot(pulls, &y));
+                    }
+                }
+            },
+        );
         sums.into_iter().map(|sums| Correlation::new(sums).r).collect()
     }
 
@@ -104,6 +106,20 @@ impl Sketch {
     pub fn correlation(&self, weights: &[f64], slopes: &mut [f64]) -> f64 {
         Arch::new().dispatch(Pass { sketch: self, weights, slopes })
     }
+}
+
+/// The positions at which the running sum of `chances` passes a whole number and a half.
+fn systematic_sample(chances: &[f32]) -> Vec<usize> {
+    let (mut kept, mut count, mut credit) = (vec![0; chances.len()], 0, 0.5);
+    for (at, chance) in chances.iter().enumerate() {
+        credit += chance;
+        if credit >= 1.0 {
+            kept[count] = at;
+            (count, credit) = (count + 1, credit - 1.0);
+        }
+    }
+    kept.truncate(count);
+    kept
 }
 
 struct Pass<'a> {

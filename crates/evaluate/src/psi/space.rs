@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use ndarray::ArrayView2;
 use nodelens_numerics::parallel;
-use nodelens_numerics::simd::{Arch, Simd, WithSimd};
+use nodelens_numerics::simd::{self, Arch, Simd, WithSimd};
 use rayon::prelude::*;
 
 use super::pairs::Pairs;
@@ -137,13 +137,18 @@ impl WithSimd for SquaredGaps<'_> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, s: S) -> Vec<f32> {
-        let mut sums = vec![0.0; self.space.stride];
-        for (&ends, &factor) in self.ends.iter().zip(self.factors) {
-            for (gap, sum) in self.space.gaps(s, ends).zip(S::as_mut_simd_f32s(&mut sums).0) {
+        // Pairs take turns at several rows of sums, so that none waits for the one before it.
+        const ROWS: usize = 4;
+        let stride = self.space.stride;
+        let mut lines = vec![Line([0.0; LANES]); ROWS * stride / LANES];
+        let rows: &mut [f32] = bytemuck::cast_slice_mut(&mut lines);
+        for (at, (&ends, &factor)) in self.ends.iter().zip(self.factors).enumerate() {
+            let sums = S::as_mut_simd_f32s(&mut rows[at % ROWS * stride..]).0;
+            for (gap, sum) in self.space.gaps(s, ends).zip(sums) {
                 *sum = s.mul_add_e_f32s(s.mul_f32s(s.splat_f32s(factor), gap), gap, *sum);
             }
         }
-        sums
+        (0..stride).map(|at| rows[at..].iter().step_by(stride).sum()).collect()
     }
 }
 
@@ -155,6 +160,29 @@ pub(super) struct Sums {
     pub y: f64,
     pub yy: f64,
     pub xy: f64,
+}
+
+impl Sums {
+    /// With a mass of 1 for each pair. It adds in independent lanes, which vectorises.
+    pub fn of(x: &[f32], y: &[f32]) -> Self {
+        const WIDTH: usize = 128;
+        let mut lanes = [[0.0; WIDTH]; 4];
+        simd::vectorized(
+            #[inline(always)]
+            || {
+                for (x, y) in x.chunks(WIDTH).zip(y.chunks(WIDTH)) {
+                    for (lane, (&x, &y)) in (0..WIDTH).zip(x.iter().zip(y)) {
+                        let (x, y) = (f64::from(x), f64::from(y));
+                        for (sums, term) in lanes.iter_mut().zip([x * x, y, y * y, x * y]) {
+                            sums[lane] += term;
+                        }
+                    }
+                }
+            },
+        );
+        let [xx, y, yy, xy] = lanes.map(|sums| sums.iter().sum());
+        Self { mass: x.len() as f64, xx, y, yy, xy }
+    }
 }
 
 /// Pearson's r, whose derivative by one `y` is `by_target·x − by_distance·(y − mean)`.
@@ -179,12 +207,6 @@ impl Correlation {
     }
 
     fn of(pairs: &Pairs, distances: &[f32]) -> Self {
-        let mut sums = Sums { mass: distances.len() as f64, ..Sums::default() };
-        for (&x, &y) in pairs.targets.iter().zip(distances) {
-            let (x, y) = (f64::from(x), f64::from(y));
-            (sums.xx, sums.y) = (sums.xx + x * x, sums.y + y);
-            (sums.yy, sums.xy) = (sums.yy + y * y, sums.xy + x * y);
-        }
-        Self::new(sums)
+        Self::new(Sums::of(&pairs.targets, distances))
     }
 }
