@@ -110,11 +110,11 @@ pub(crate) fn fill_rows<T: Count, S: Send>(
 fn private_and_shared_rows_add_up_alike() {
     let offsets = Vec::from_iter((0..=100).map(|rank| 3 * rank));
     let monitor = nodelens_graph_core::Monitor::default();
-    let sums = fill_rows(
+    let sums = fill_rows::<u32, _>(
         &offsets,
         &monitor.stage("", 0),
         || (),
-        |(), rows, rank| (0..rank).for_each(|row| rows.add(row, |row| row[1] += 1u32)),
+        |(), rows, rank| (0..rank).for_each(|row| rows.add(row, |row| row[1] += 1)),
     );
     assert_eq!(sums.unwrap(), Vec::from_iter((0..100).flat_map(|rank| [0, 99 - rank, 0])));
 }
