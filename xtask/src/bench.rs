@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use nodelens::graph::Monitor;
-use nodelens_bench_harness::bench::{self, Programs};
+use nodelens::report::Table;
+use nodelens_bench_harness::bench::{self, Programs, scale, tables};
 
 /// The hidden command by which this program stands in for `nodelens`, to save a second build.
 pub const AS_NODELENS: &str = "nodelens";
@@ -15,7 +15,16 @@ pub struct Bench {
     /// The tasks to time [default: all]
     #[arg(value_parser = clap::builder::PossibleValuesParser::new(bench::tasks()))]
     tasks: Vec<String>,
-    /// Time nodelens alone, which takes a minute
+    /// Use this graph in place of each task's own: large, a dataset or an edge list. May be repeated
+    #[arg(long = "graph", value_name = "GRAPH")]
+    graphs: Vec<String>,
+    /// Also time the Python package, which this interpreter must have
+    #[arg(long, value_name = "PROGRAM")]
+    python: Option<PathBuf>,
+    /// Time the main commands on two million nodes, a grid and a star instead, in half an hour
+    #[arg(long, conflicts_with_all = ["tasks", "graphs", "python"])]
+    scale: bool,
+    /// Time nodelens alone
     #[arg(long)]
     no_peers: bool,
     /// The threads of both sides [default: one per core]
@@ -29,25 +38,36 @@ pub struct Bench {
 impl Bench {
     pub fn run(&self) -> Result<()> {
         let threads = self.threads.unwrap_or(std::thread::available_parallelism()?.get());
-        let programs =
+        let mut programs =
             Programs::set_up((std::env::current_exe()?, AS_NODELENS), &self.output, threads)?;
-        let mut measured = Vec::new();
-        for task in bench::tasks()
-            .filter(|task| self.tasks.is_empty() || self.tasks.iter().any(|asked| asked == task))
-        {
-            eprintln!("timing {task}");
-            measured.push(bench::measure(task, !self.no_peers, &programs, &Monitor::default())?);
-            std::fs::write(
-                self.output.join("bench.json"),
-                serde_json::to_string_pretty(&measured)?,
-            )?;
-            std::fs::write(self.output.join("bench.md"), bench::table(&measured).to_markdown())?;
-        }
-        println!("{}", bench::thread_table(&measured).to_text());
-        if !self.no_peers {
-            println!("{}", bench::table(&measured).to_text());
-        }
+        programs.our_python = self.python.clone();
+        let announce = |task: &str, graph: &str| eprintln!("timing {task} {graph}");
+        let tables = match self.scale {
+            true => vec![scale::measure(&programs, announce)?],
+            false => self.compare(&programs, announce)?,
+        };
+        let markdown = Vec::from_iter(tables.iter().map(Table::to_markdown)).join("\n");
+        std::fs::write(self.output.join("bench.md"), markdown)?;
+        tables.iter().for_each(|table| println!("{}", table.to_text()));
         Ok(())
+    }
+
+    fn compare(&self, programs: &Programs, announce: impl Fn(&str, &str)) -> Result<Vec<Table>> {
+        let is_asked =
+            |task: &&str| self.tasks.is_empty() || self.tasks.iter().any(|it| it == task);
+        let graphs = self.graphs.iter().map(|graph| Some(graph.as_str()));
+        let graphs = graphs.chain(self.graphs.is_empty().then_some(None));
+        let (mut measured, monitor) = (Vec::new(), nodelens::cli::monitor());
+        for task in bench::tasks().filter(is_asked) {
+            for graph in graphs.clone() {
+                announce(task, graph.unwrap_or_default());
+                measured.push(bench::measure(task, graph, !self.no_peers, programs, &monitor)?);
+                let json = serde_json::to_string_pretty(&measured)?;
+                std::fs::write(self.output.join("bench.json"), json)?;
+            }
+        }
+        let against_peers = (!self.no_peers).then(|| tables::against_peers(&measured));
+        Ok([tables::interfaces(&measured)].into_iter().chain(against_peers).collect())
     }
 }
 

@@ -8,10 +8,6 @@ mod experiment;
 
 use clap::Parser;
 
-/// The allocator of the `nodelens` program, which this one stands in for.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 /// Project automation for nodelens.
 #[derive(Debug, Parser)]
 #[command(bin_name = "cargo xtask", max_term_width = 100)]

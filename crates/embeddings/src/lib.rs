@@ -21,6 +21,7 @@
 mod settings;
 
 mod alias;
+mod colours;
 mod dimension;
 mod distinct;
 mod embedder;

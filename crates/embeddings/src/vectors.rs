@@ -11,7 +11,9 @@ pub(crate) fn widen(vectors: ArrayView2<f32>) -> Array2<f64> {
         let binary_exponent = (value.to_bits() >> 23 & 0xff) as i32 - 127;
         let decimal_exponent = (binary_exponent * 1233) >> 12;
         let scale = powers[(6 - decimal_exponent).clamp(0, 22) as usize];
-        (f64::from(value) * scale).round_ties_even() / scale + 0.0
+        // Adding this rounds to a whole number, without a call into the maths library.
+        const ROUNDER: f64 = (3u64 << 51) as f64;
+        (f64::from(value) * scale + ROUNDER - ROUNDER) / scale
     })
 }
 

@@ -1,6 +1,6 @@
 //! From rows of edges, with their loops and repeats, to a [`Graph`].
 
-use nodelens_numerics::parallel;
+use nodelens_numerics::{memory, parallel};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -188,7 +188,7 @@ fn scatter<R: Sync, T: Copy + Default + Send + Sync>(
     let shift = (nodes / 128).max(256).ilog2();
     let starts = offsets[..nodes].iter().step_by(1 << shift).chain([&offsets[nodes]]);
     let bounds: Vec<usize> = starts.copied().collect();
-    let (mut next, mut values) = (offsets.clone(), vec![T::default(); offsets[nodes]]);
+    let (mut next, mut values) = (offsets.clone(), memory::filled(T::default(), offsets[nodes]));
     let mut ranges = parallel::split_rows(&mut values, &bounds);
     let mut dealt = Vec::new();
     for batch in rows.chunks(nodes.clamp(16 * CHUNK, 128 * CHUNK)) {

@@ -29,8 +29,7 @@ pub(crate) fn per_edge(links: &Links, monitor: &Monitor) -> Result<Vec<u64>, Can
             let mut paths = 0;
             for arc in middles.clone() {
                 if arc + AHEAD < middles.end {
-                    let ends = onward(arc + AHEAD).2;
-                    (0..4).for_each(|line| simd::prefetch(ends, 16 * line));
+                    simd::prefetch_lines::<4, _>(onward(arc + AHEAD).2);
                 }
                 let ends = onward(arc).2;
                 ends.iter().for_each(|&end| paths_to[end as usize] += 1);

@@ -6,13 +6,13 @@
 use std::ops::{AddAssign, Range};
 
 use nodelens_graph_core::Graph;
-use nodelens_numerics::{parallel, simd};
+use nodelens_numerics::{memory, parallel, simd};
 use rayon::prelude::*;
 
 use crate::Error;
 
 /// How many lists ahead to prefetch.
-pub(crate) const AHEAD: usize = 6;
+pub(crate) const AHEAD: usize = 10;
 
 /// The edges of a graph without direction or weights, numbered and ready for listing triangles.
 ///
@@ -59,7 +59,7 @@ impl Oriented {
             let mut end = 0;
             for (at, &node) in nodes.iter().enumerate() {
                 if let Some(&ahead) = nodes.get(at + AHEAD) {
-                    (0..2).for_each(|line| simd::prefetch(graph.neighbors(ahead), 16 * line));
+                    simd::prefetch_lines::<4, _>(graph.neighbors(ahead));
                 }
                 // Writing every neighbour and keeping some saves an unpredictable branch.
                 for &other in graph.neighbors(node) {
@@ -70,7 +70,7 @@ impl Oriented {
             }
             kept[..end].to_vec()
         });
-        let mut upper = Vec::with_capacity(edges);
+        let mut upper = memory::with_capacity(edges);
         for (part, ends) in Vec::from_par_iter(parts).into_iter().zip(offsets[1..].chunks_mut(size))
         {
             ends.iter_mut().for_each(|end| *end += upper.len());
@@ -173,14 +173,15 @@ impl Oriented {
         1 << worthwhile.clamp(1, 8).ilog2()
     }
 
-    /// Starts to load the list of the rank that an edge a little after `edge` leads to.
+    /// Starts to load the list of the rank that an edge a little after `edge` leads to, and returns
+    /// that rank. A graph that fits in the cache needs none of this.
     #[inline(always)]
-    pub(crate) fn prefetch_after(&self, edge: usize) {
-        if let Some(&[near, .., far]) = self.upper.get(edge + AHEAD..edge + 2 * AHEAD) {
-            simd::prefetch(&self.offsets, far as usize);
-            let first = self.offsets[near as usize];
-            (0..3).for_each(|line| simd::prefetch(&self.upper, first + 16 * line));
-        }
+    pub(crate) fn prefetch_after(&self, edge: usize) -> Option<u32> {
+        let later = self.upper.get(edge + AHEAD..edge + 2 * AHEAD);
+        let &[near, .., far] = later.filter(|_| self.upper.len() > 1 << 18)? else { return None };
+        simd::prefetch(&self.offsets, far as usize);
+        simd::prefetch_lines::<8, _>(self.above(near));
+        Some(near)
     }
 
     #[inline(always)]

@@ -1,11 +1,12 @@
 //! Sums of whole numbers that all threads add to. They do not depend on who comes first.
 
 use std::ops::AddAssign;
+use std::ptr;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use nodelens_graph_core::{Cancelled, Stage};
-use nodelens_numerics::parallel;
+use nodelens_numerics::{memory, parallel, simd};
 use rayon::prelude::*;
 
 /// The most that a thread keeps to itself, in bytes.
@@ -61,14 +62,16 @@ pub(crate) fn visit<S: Send>(
 ///
 /// The rows of the hubs, which come first, take most of the additions. Each thread has its own
 /// copy of those. The rest are seldom wanted by two threads at once, and sit behind locks.
-pub(crate) struct Rows<'a, T> {
+pub(crate) struct Rows<'a, 'b, T> {
     offsets: &'a [usize],
     private_rows: usize,
     private: Vec<T>,
-    shared: &'a [Mutex<Vec<T>>],
+    shared: &'a [Mutex<&'b mut [T]>],
+    /// The address of the sums that the shared rows are part of.
+    address: usize,
 }
 
-impl<T: Count> Rows<'_, T> {
+impl<T: Count> Rows<'_, '_, T> {
     /// Lets `add` change the row of `rank`.
     #[inline(always)]
     pub fn add<R>(&mut self, rank: u32, add: impl FnOnce(&mut [T]) -> R) -> R {
@@ -82,6 +85,19 @@ impl<T: Count> Rows<'_, T> {
             }
         })
     }
+
+    /// Starts to load the row of `rank`, and its lock.
+    #[inline(always)]
+    pub fn prefetch(&self, rank: u32) {
+        let (start, end) = (self.offsets[rank as usize], self.offsets[rank as usize + 1]);
+        let shared = (rank as usize).checked_sub(self.private_rows);
+        let sums = shared.map_or(self.private.as_ptr(), |_| ptr::without_provenance(self.address));
+        simd::prefetch(self.shared, shared.unwrap_or(0));
+        simd::prefetch_lines::<8, T>(ptr::slice_from_raw_parts(
+            sums.wrapping_add(start),
+            end - start,
+        ));
+    }
 }
 
 /// Like [`visit`], and returns the sums that were added to rows that start at `offsets`.
@@ -92,17 +108,19 @@ pub(crate) fn fill_rows<T: Count, S: Send>(
     fill: impl Fn(&mut S, &mut Rows<T>, u32) + Sync,
 ) -> Result<Vec<T>, Cancelled> {
     let private_rows = offsets.partition_point(|&at| at * size_of::<T>() <= PRIVATE_BYTES) - 1;
-    let zeros = |len| vec![T::default(); len];
-    let shared = offsets[private_rows..].par_windows(2);
-    let shared = &Vec::from_par_iter(shared.map(|ends| Mutex::new(zeros(ends[1] - ends[0]))));
-    let rows = || Rows { offsets, private_rows, private: zeros(offsets[private_rows]), shared };
+    let (split, total) = (offsets[private_rows], offsets[offsets.len() - 1]);
+    let mut sums = memory::filled(T::default(), if split < total { total } else { 0 });
+    let address = sums.as_ptr().addr();
+    let shared =
+        parallel::split_rows(sums.get_mut(split..).unwrap_or(&mut []), &offsets[private_rows..]);
+    let shared = &Vec::from_iter(shared.into_iter().map(Mutex::new));
+    let rows =
+        || Rows { offsets, private_rows, private: vec![T::default(); split], shared, address };
     let fill = |(scratch, rows): &mut (S, Rows<T>), rank| fill(scratch, rows, rank);
     let states = visit(offsets.len() - 1, stage, || (scratch(), rows()), fill)?;
-    let copies = states.into_iter().map(|(_, rows)| rows.private);
-    let mut sums = copies.reduce(parallel::add_vectors).unwrap_or_default();
-    sums.reserve_exact(offsets[offsets.len() - 1] - sums.len());
-    shared.iter().for_each(|row| sums.append(&mut row.lock().expect("the threads are done")));
-    Ok(sums)
+    let copies = Vec::from_iter(states.into_iter().map(|(_, rows)| rows.private));
+    let all = (split < total).then_some(sums).into_iter().chain(copies);
+    Ok(all.reduce(parallel::add_vectors).unwrap_or_default())
 }
 
 #[cfg(test)]

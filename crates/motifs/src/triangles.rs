@@ -84,7 +84,9 @@ impl Oriented {
                 cells[c as usize] = (ac as u32, T::default());
             }
             for (ab, &b) in edges.clone().zip(above) {
-                self.prefetch_after(ab);
+                if let Some(later) = self.prefetch_after(ab) {
+                    rows.prefetch(later);
+                }
                 let mut on_ab = T::default();
                 rows.add(b, |row| {
                     for ((bc, &c), on_bc) in self.edges_above(b).zip(self.above(b)).zip(row) {

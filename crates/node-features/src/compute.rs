@@ -4,9 +4,10 @@ use std::collections::HashMap;
 
 use nodelens_graph_core::{Graph, Monitor, NodeTable};
 use nodelens_motifs::ORBITS;
+use nodelens_numerics::stats::restore_ties;
 use serde::{Deserialize, Serialize};
 
-use crate::column::{Accuracy, Column, Outcome, restore_ties};
+use crate::column::{Accuracy, Column, Outcome};
 use crate::triads::Triads;
 use crate::{Error, Feature, FeatureSettings, degrees, paths, spectral};
 

@@ -36,7 +36,7 @@ pub(crate) fn coreness(graph: &Graph) -> Vec<f64> {
         while let Some(&node) = queue.get(done) {
             done += 1;
             if let Some(&ahead) = queue.get(done + 1) {
-                (0..4).for_each(|line| simd::prefetch(graph.neighbors(ahead), 16 * line));
+                simd::prefetch_lines::<4, _>(graph.neighbors(ahead));
             }
             cores[node as usize] = Some(core);
             let incoming = if graph.is_directed() { graph.incoming().neighbors(node) } else { &[] };

@@ -4,6 +4,7 @@ use std::f64::consts::PI;
 use std::ops::RangeInclusive;
 
 use ndarray::NdFloat;
+use rayon::prelude::*;
 
 use crate::simd;
 use crate::sparse::{Lanes, Sparse};
@@ -43,7 +44,7 @@ pub struct Terms<'a, T> {
 impl<'a, T: NdFloat> Terms<'a, T> {
     /// Starts at `T₀(M)·X`, which is the `panel` itself.
     pub fn new(matrix: &'a Sparse<T>, interval: RangeInclusive<f64>, panel: Vec<Lanes<T>>) -> Self {
-        let previous = vec![Lanes::zero(); panel.len()];
+        let previous = Lanes::zeros(panel.len());
         Self { matrix, interval, order: 0, current: panel, previous }
     }
 
@@ -64,22 +65,25 @@ impl<'a, T: NdFloat> Terms<'a, T> {
         series: &[Vec<f64>],
         check: impl Fn() -> Result<(), E>,
     ) -> Result<Vec<Vec<Lanes<T>>>, E> {
-        let mut sums = vec![vec![Lanes::zero(); self.current.len()]; series.len()];
+        let mut sums = Vec::from_iter(series.iter().map(|_| Lanes::zeros(self.current.len())));
         for order in 0..series.iter().map(Vec::len).max().unwrap_or(0) {
             check()?;
             if order > 0 {
                 self.advance();
             }
             for (sum, series) in sums.iter_mut().zip(series).filter(|(_, s)| order < s.len()) {
-                let (factor, rows) = (float(series[order]), sum.iter_mut().zip(&self.current));
-                simd::vectorized(
-                    #[inline(always)]
-                    || {
-                        for (sum, term) in rows {
-                            sum.add_scaled(factor, term);
-                        }
-                    },
-                );
+                let factor = float(series[order]);
+                let parts = sum.par_chunks_mut(1 << 13).zip(self.current.par_chunks(1 << 13));
+                parts.for_each(|(sum, terms)| {
+                    simd::vectorized(
+                        #[inline(always)]
+                        || {
+                            for (sum, term) in sum.iter_mut().zip(terms) {
+                                sum.add_scaled(factor, term);
+                            }
+                        },
+                    )
+                });
             }
         }
         Ok(sums)

@@ -70,6 +70,22 @@ pub fn product<T: Real>(a: ArrayView2<T>, b: ArrayView2<T>) -> Array2<T> {
     out
 }
 
+/// `tall · square`, in the place of `tall`.
+pub fn transformed<T: Real>(mut tall: Array2<T>, square: ArrayView2<T>) -> Array2<T> {
+    let blocks = tall.axis_chunks_iter_mut(Axis(0), BLOCK_ROWS).into_par_iter();
+    blocks.for_each(|mut block| block.assign(&product(block.view(), square)));
+    tall
+}
+
+/// `tallᵀ · tall`, in double precision.
+pub fn gram(tall: ArrayView2<f32>) -> Array2<f64> {
+    let block = |rows: std::ops::Range<usize>| {
+        let wide = tall.slice(s![rows, ..]).mapv(f64::from);
+        cross_product(wide.view(), wide.view())
+    };
+    parallel::reduce(0..tall.nrows(), BLOCK_ROWS, &block, &|left, right| left + right)
+}
+
 /// `aᵀ · b` for two tall matrices, in parallel over their rows.
 pub fn cross_product<T: Real>(a: ArrayView2<T>, b: ArrayView2<T>) -> Array2<T> {
     let block = |rows: std::ops::Range<usize>| {
@@ -157,7 +173,7 @@ pub fn conditioned(mut tall: Array2<f32>) -> Result<(Array2<f32>, Array2<f64>), 
         if is_safe || passes == 4 {
             return Ok((tall, whitening));
         }
-        tall = product(tall.view(), whitening.mapv(|entry| entry as f32).view());
+        tall = transformed(tall, whitening.mapv(|entry| entry as f32).view());
     }
 }
 

@@ -55,7 +55,7 @@ impl KMeans {
         self.run(points, None)
     }
 
-    /// Iterates further from `start`, a partition of the same points.
+    /// Like [`fit`](Self::fit), from the centres of `start`. One column needs no start.
     pub fn resume(&self, points: ArrayView2<f64>, start: &Clusters) -> Clusters {
         self.run(points, Some(start))
     }

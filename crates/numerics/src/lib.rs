@@ -22,6 +22,7 @@
 //! | `lapack` | runs the factorisations on ndarray-linalg and the system's OpenBLAS instead |
 
 pub mod chebyshev;
+pub mod memory;
 pub mod parallel;
 pub mod random;
 pub mod simd;

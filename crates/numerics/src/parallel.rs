@@ -36,7 +36,7 @@ pub fn sum(len: usize, size: usize, term: impl Fn(usize) -> f64 + Sync) -> f64 {
     reduce(0..len, size, &|range| range.map(&term).sum(), &|a: f64, b| a + b)
 }
 
-/// Adds two vectors of equal length: the usual `merge` for [`reduce`].
+/// Adds `other` to the start of `sum`: the usual `merge` for [`reduce`].
 pub fn add_vectors<T: Copy + std::ops::AddAssign>(mut sum: Vec<T>, other: Vec<T>) -> Vec<T> {
     sum.iter_mut().zip(other).for_each(|(total, term)| *total += term);
     sum
@@ -68,12 +68,18 @@ pub fn map_rows<T: Clone + Default + Send>(
     values
 }
 
-/// Runs `work` on a pool of `threads` threads; 0 means one per core.
+/// Prepares a pool of `threads` threads; 0 means one per core.
+pub fn pool(threads: usize) -> rayon::ThreadPoolBuilder {
+    crate::memory::keep_freed_arrays();
+    rayon::ThreadPoolBuilder::new().num_threads(threads)
+}
+
+/// Runs `work` on a new [`pool`].
 pub fn with_threads<T: Send>(
     threads: usize,
     work: impl FnOnce() -> T + Send,
 ) -> Result<T, rayon::ThreadPoolBuildError> {
-    Ok(rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(work))
+    Ok(pool(threads).build()?.install(work))
 }
 
 #[cfg(test)]

@@ -10,10 +10,26 @@ pub fn vectorized<T>(kernel: impl FnOnce() -> T) -> T {
     Arch::new().dispatch(kernel)
 }
 
+/// How many reads early to [`prefetch`] in a loop that reads one cache line at random in each turn.
+/// Main memory needs that many requests under way.
+pub const LOOK_AHEAD: usize = 128;
+
 /// Starts to load `values[index]` into the cache. An index past the end does no harm.
 #[inline(always)]
 pub fn prefetch<T>(values: &[T], index: usize) {
-    let address = values.as_ptr().wrapping_add(index);
+    prefetch_at(values.as_ptr().wrapping_add(index));
+}
+
+/// Starts to load the first `LINES` cache lines of `values`, which need not be valid.
+#[inline(always)]
+pub fn prefetch_lines<const LINES: usize, T>(values: *const [T]) {
+    let (start, bytes) = (values.cast::<u8>(), values.len() * size_of::<T>());
+    // Asking for the last line again is cheaper than a loop of unknown length.
+    (0..LINES).for_each(|line| prefetch_at(start.wrapping_add(bytes.min(64 * line))));
+}
+
+#[inline(always)]
+fn prefetch_at<T>(address: *const T) {
     #[cfg(target_arch = "x86_64")]
     #[allow(unsafe_code, reason = "halves the time of listing triangles in a large graph")]
     // SAFETY: every x86-64 processor has SSE, and a prefetch neither reads nor faults.

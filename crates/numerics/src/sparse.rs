@@ -4,17 +4,15 @@
 //! panel stays in the cache on graphs where the whole dense matrix would not.
 
 use ndarray::parallel::prelude::*;
-use ndarray::{Array2, ArrayView2, Axis, NdFloat};
+use ndarray::{Array2, ArrayView1, Axis, NdFloat};
 use rayon::prelude::{IndexedParallelIterator, ParallelSliceMut};
 
-use crate::simd;
+use crate::{memory, simd};
 
 /// The number of vectors in a panel.
 pub const LANES: usize = 16;
 /// Rows to a parallel task.
 const BLOCK_ROWS: usize = 512;
-/// How many entries early a row of the panel is fetched.
-const LOOK_AHEAD: usize = 48;
 /// Panels of more rows than this would push each other out of the cache, and so take turns.
 const CACHED_ROWS: usize = 1 << 15;
 
@@ -28,6 +26,11 @@ impl<T: NdFloat> Lanes<T> {
     #[inline(always)]
     pub fn zero() -> Self {
         Self([T::zero(); LANES])
+    }
+
+    /// A panel of zeros.
+    pub fn zeros(rows: usize) -> Vec<Self> {
+        memory::filled(Self::zero(), rows)
     }
 
     /// Adds `scale * other`.
@@ -70,7 +73,7 @@ impl<'a, T: NdFloat> Sparse<'a, T> {
 
     /// The product with `panel`.
     pub fn times(&self, panel: &[Lanes<T>]) -> Vec<Lanes<T>> {
-        let mut product = vec![Lanes::zero(); panel.len()];
+        let mut product = Lanes::zeros(panel.len());
         self.update(panel, &mut product, [T::one(), T::zero(), T::zero()]);
         product
     }
@@ -99,7 +102,7 @@ impl<'a, T: NdFloat> Sparse<'a, T> {
         let mut sum = Lanes::zero();
         let terms = self.columns[entries.clone()].iter().zip(&self.values[entries.clone()]);
         for (at, (&column, &value)) in entries.zip(terms) {
-            if let Some(&later) = self.columns.get(at + LOOK_AHEAD) {
+            if let Some(&later) = self.columns.get(at + simd::LOOK_AHEAD) {
                 simd::prefetch(panel, later as usize);
             }
             sum.add_scaled(value, &panel[column as usize]);
@@ -111,26 +114,28 @@ impl<'a, T: NdFloat> Sparse<'a, T> {
 /// Cuts the columns of `matrix` into panels, the last one padded with zeros, and replaces each by
 /// what `map` makes of it and of its number.
 pub fn map_panels<T: NdFloat, E: Send>(
-    matrix: ArrayView2<T>,
+    mut matrix: Array2<T>,
     map: impl Fn(usize, Vec<Lanes<T>>) -> Result<Vec<Lanes<T>>, E> + Sync,
 ) -> Result<Array2<T>, E> {
-    let mut result = Array2::zeros(matrix.dim());
     let together = if matrix.nrows() > CACHED_ROWS { usize::MAX } else { 1 };
-    let panels = result.axis_chunks_iter_mut(Axis(1), LANES).into_par_iter();
-    let panels = panels.zip(matrix.axis_chunks_iter(Axis(1), LANES)).enumerate();
-    panels.with_min_len(together).try_for_each(|(number, (mut to, from))| {
-        let pack = |row: ndarray::ArrayView1<T>| {
-            let mut lanes = Lanes::zero();
-            ndarray::aview_mut1(&mut lanes.0[..row.len()]).assign(&row);
-            lanes
+    let panels = matrix.axis_chunks_iter_mut(Axis(1), LANES).into_par_iter().enumerate();
+    panels.with_min_len(together).try_for_each(|(number, mut columns)| {
+        let pack = |row: ArrayView1<T>| match row.as_slice().and_then(<[T]>::as_array) {
+            Some(&whole) => Lanes(whole),
+            None => Lanes(std::array::from_fn(|lane| row.get(lane).map_or(T::zero(), |&x| x))),
         };
-        let panel = map(number, from.outer_iter().into_par_iter().map(pack).collect())?;
-        to.outer_iter_mut().into_par_iter().zip(&panel).for_each(|(mut row, lanes)| {
-            row.assign(&ndarray::aview1(&lanes.0[..row.len()]));
+        let rows = columns.outer_iter().into_par_iter().with_min_len(BLOCK_ROWS);
+        let mut panel = memory::with_capacity(rows.len());
+        rows.map(pack).collect_into_vec(&mut panel);
+        let panel = map(number, panel)?;
+        let rows = columns.outer_iter_mut().into_par_iter().zip(&panel).with_min_len(BLOCK_ROWS);
+        rows.for_each(|(mut row, lanes)| match row.as_slice_mut().and_then(<[T]>::as_mut_array) {
+            Some(whole) => *whole = lanes.0,
+            None => row.iter_mut().zip(lanes.0).for_each(|(to, from)| *to = from),
         });
         Ok(())
     })?;
-    Ok(result)
+    Ok(matrix)
 }
 
 #[cfg(test)]
@@ -150,7 +155,7 @@ proptest::proptest! {
             rows.iter().flatten().map(|(&column, &value)| (column, f32::from(value))).unzip();
         let matrix = Sparse { diagonal: vec![2.0; 9], ..Sparse::new(&offsets, &columns, values) };
         let dense = Array2::from_shape_fn((9, width), |(row, at)| (row * at % 7) as f32);
-        let product = map_panels(dense.view(), |_, panel| Ok::<_, ()>(matrix.times(&panel)));
+        let product = map_panels(dense.clone(), |_, panel| Ok::<_, ()>(matrix.times(&panel)));
         proptest::prop_assert_eq!(product.unwrap(), matrix.to_dense().dot(&dense));
     }
 }

@@ -1,5 +1,6 @@
 //! Descriptive statistics of samples. Degenerate samples give 0 or `None`, never NaN.
 
+use rayon::slice::ParallelSliceMut;
 use serde::{Deserialize, Serialize};
 
 /// The arithmetic mean, or 0 for no values.
@@ -20,6 +21,25 @@ pub fn quantile(sorted: &[f64], share: f64) -> f64 {
     let position = share * last as f64;
     let (low, high) = (sorted[position.floor() as usize], sorted[position.ceil() as usize]);
     low + position.fract() * (high - low)
+}
+
+/// Makes values equal that differ only by rounding.
+///
+/// Nodes in the same role add the same terms in a different order. Ranking or standardising would
+/// blow the last bits up into a signal. `noise` is the rounding that does not shrink with a value.
+pub fn restore_ties(values: &mut [f64], noise: f64) {
+    const TOLERANCE: f64 = 1e-10;
+    let mut order: Vec<(f64, u32)> = values.iter().copied().zip(0..).collect();
+    order.par_sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    let (mut previous, mut shared) = (f64::NEG_INFINITY, 0.0);
+    for (value, at) in order {
+        let near = TOLERANCE * value.abs() + noise;
+        // The second test keeps a long chain of near neighbours from drifting.
+        if value - previous > near || value - shared > 100.0 * near {
+            shared = value;
+        }
+        (values[at as usize], previous) = (shared, value);
+    }
 }
 
 /// Ranks from 1. Tied values share the mean of their ranks.
@@ -94,6 +114,13 @@ mod tests {
     #[test]
     fn ties_share_their_rank() {
         assert_eq!(ranks(&[5.0, 0.0, 5.0, -0.0, 9.0]), [3.5, 1.5, 3.5, 1.5, 5.0]);
+    }
+
+    #[test]
+    fn only_rounding_is_taken_for_a_tie() {
+        let mut values = [0.1 + 0.2, -1.0, 0.3, 0.300_001, -1.0 + 1e-15];
+        restore_ties(&mut values, 0.0);
+        assert_eq!(values, [0.3, -1.0, 0.3, 0.300_001, -1.0]);
     }
 
     #[test]

@@ -5,7 +5,7 @@
 //! spectrum, and then rotated to the best eigenvectors in its span. Being a block method, it finds
 //! repeated eigenvalues as often as they occur.
 
-use ndarray::{Array1, Array2, ArrayView2, Axis, s};
+use ndarray::{Array1, Array2, Axis, s};
 
 use crate::chebyshev::Terms;
 use crate::dense::{self, NoConvergence};
@@ -66,7 +66,7 @@ impl Subspace {
         let mut filter = Filter { cut: 0.0, degrees: vec![5; self.block() / LANES] };
         let (mut block, mut products) = (start, 0);
         loop {
-            block = filter.apply(matrix, known, block.view(), &check)?;
+            block = filter.apply(matrix, known, block, &check)?;
             products += filter.degrees.iter().max().unwrap_or(&0) + 1;
             let pairs = best_in_span(matrix, block, &check)?;
             let goal = (self.tolerance * (1.0 - pairs.values[self.count - 1])).max(RESIDUAL_FLOOR);
@@ -147,7 +147,7 @@ impl Filter {
         &self,
         matrix: &Sparse<f32>,
         known: &[f32],
-        block: ArrayView2<f32>,
+        block: Array2<f32>,
         check: &(impl Fn() -> Result<(), E> + Sync),
     ) -> Result<Array2<f32>, E> {
         // Rounding brings the known vector back, and it grows fastest of all.
@@ -201,8 +201,8 @@ fn best_in_span<E: From<NoConvergence> + Send>(
 ) -> Result<Eigenpairs, E> {
     let (block, whitening) = dense::conditioned(block)?;
     // Working with `matrix − I` keeps the digits of eigenvalues that are close to 1.
-    let image = map_panels(block.view(), |_, panel| {
-        let mut image = vec![Lanes::zero(); panel.len()];
+    let image = map_panels(block.clone(), |_, panel| {
+        let mut image = Lanes::zeros(panel.len());
         matrix.update(&panel, &mut image, [1.0, -1.0, 0.0]);
         check().map(|()| image)
     })?;
@@ -211,7 +211,7 @@ fn best_in_span<E: From<NoConvergence> + Send>(
         dense::product(whitening.t(), dense::product(small.view(), whitening.view()).view());
     let dense::Eigen { values, vectors } = dense::symmetric_eigen(small.view())?;
     let rotation = dense::product(whitening.view(), vectors.view()).mapv(|entry| entry as f32);
-    let [vectors, image] = [block, image].map(|tall| dense::product(tall.view(), rotation.view()));
+    let [vectors, image] = [block, image].map(|tall| dense::transformed(tall, rotation.view()));
     let residuals = residuals(image, &vectors, &values.mapv(|value| value as f32));
     Ok(Eigenpairs { values: values + 1.0, vectors, residuals, converged: false })
 }

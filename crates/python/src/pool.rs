@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, MutexGuard};
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::ThreadPool;
 
 use crate::error::{Failure, Fallible};
 
@@ -26,7 +26,7 @@ pub fn lend<T>(threads: usize, work: impl FnOnce(&ThreadPool) -> Fallible<T>) ->
     std::mem::forget(idle().take_if(|idle| idle.process != process));
     let kept = idle().take_if(|idle| idle.threads == threads);
     // Without a handler, a panic in spawned work would abort the interpreter.
-    let start = || ThreadPoolBuilder::new().num_threads(threads).panic_handler(drop).build();
+    let start = || nodelens::numerics::parallel::pool(threads).panic_handler(drop).build();
     let pool = kept.map_or_else(start, |idle| Ok(idle.pool)).map_err(Failure::value)?;
     let result = work(&pool)?;
     *idle() = Some(Idle { pool, threads, process });

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
@@ -23,6 +24,8 @@ pub struct Programs {
     /// A program, and the argument that makes it act as nodelens.
     nodelens: (PathBuf, &'static str),
     python: PathBuf,
+    /// A Python that has the `nodelens` package, if that is to be timed too.
+    pub our_python: Option<PathBuf>,
     folder: PathBuf,
     pub(super) threads: usize,
 }
@@ -39,7 +42,7 @@ impl Programs {
         let (ready, _) = output(Command::new("bash").arg(script("setup.sh")))?;
         let python =
             ready.trim().strip_prefix("ready: ").context("the peers were not installed")?.into();
-        Ok(Self { nodelens, python, folder: folder.to_owned(), threads })
+        Ok(Self { nodelens, python, our_python: None, folder: folder.to_owned(), threads })
     }
 
     pub(super) fn on_one_thread(&self) -> Self {
@@ -75,8 +78,10 @@ impl Programs {
             .args(inputs)
             .args(flags.split_whitespace())
             .args(paths);
+        let started = Instant::now();
         let (answer, log) =
             output(program.args(["--json", "--quiet", "--threads", &self.threads.to_string()]))?;
+        let command_seconds = Some(started.elapsed().as_secs_f64());
         let part = if command == "info" { "read" } else { "compute" };
         let seconds = figure(&serde_json::from_str::<Value>(&answer)?["seconds"], part)?;
         let kilobytes = log
@@ -85,9 +90,24 @@ impl Programs {
         Ok(Timing {
             name: US.into(),
             seconds,
+            command_seconds,
             megabytes: kilobytes.map(|size| size / 1024.0),
             f1: None,
         })
+    }
+
+    /// Times `call` of the `nodelens` package in `python`, after `setup`.
+    pub(super) fn call_from_python(
+        &self,
+        python: &Path,
+        graph: &Path,
+        setup: &str,
+        call: &str,
+    ) -> Result<Timing> {
+        let mut program = Command::new(python);
+        program.arg(script("ours.py")).arg(graph).args([&self.threads.to_string(), setup, call]);
+        let seconds = figure(&serde_json::from_str(&output(&mut program)?.0)?, "compute_s")?;
+        Ok(Timing { name: US.into(), seconds, ..Timing::default() })
     }
 
     /// Runs the peer `name`. Its `task` may be followed by settings.
@@ -115,7 +135,7 @@ impl Programs {
             name: name.into(),
             seconds,
             megabytes: report["peak_rss_mb"].as_f64(),
-            f1: None,
+            ..Timing::default()
         })
     }
 

@@ -1,7 +1,8 @@
-//! The tasks that are timed, each with the fastest peers known for it.
+//! The tasks that are timed, each with the peers that are the fastest on some graph.
 
 pub(super) struct Row {
     pub name: &'static str,
+    /// The graph that it runs on unless another is asked for.
     pub graph: &'static str,
     pub task: Task,
     /// Each peer's name, and its task in `peer.py` followed by any settings.
@@ -11,29 +12,27 @@ pub(super) struct Row {
 
 #[derive(Clone, Copy)]
 pub(super) enum Task {
-    /// The flags of `embed`, and those of the judge.
+    /// A method with its settings, the dimension, and the flags of the judge.
     Embed {
-        flags: &'static str,
+        method: &'static str,
+        dimension: usize,
         judge: &'static str,
     },
-    /// Any flags end with the one that names an output file.
-    Command {
-        command: &'static str,
-        flags: &'static str,
-    },
+    /// Walks with these settings.
+    Walks(&'static str),
+    Feature(&'static str),
+    NodeTriangles,
+    EdgeTriangles,
     Psi {
         dimension: usize,
     },
     Classify,
     Silhouette,
+    Read,
 }
 
-const fn embed(flags: &'static str) -> Task {
-    Task::Embed { flags, judge: "" }
-}
-
-const fn command(command: &'static str, flags: &'static str) -> Task {
-    Task::Command { command, flags }
+const fn embed(method: &'static str) -> Task {
+    Task::Embed { method, dimension: 128, judge: "" }
 }
 
 const fn row(
@@ -46,38 +45,40 @@ const fn row(
     Row { name, graph, task, peers, target }
 }
 
+/// The name of a seeded power-law graph of the size of Twitch Gamers.
+pub(super) const LARGE: &str = "large";
 const BLOG: &str = "blogcatalog";
 const EUROPE: &str = "europe-airports";
 
 #[rustfmt::skip]
 pub(super) const ROWS: &[Row] = &[
-    row("deepwalk", BLOG, embed("-m deepwalk --dim 128 --set walks=10,length=80,window=10,negatives=5,epochs=1"), &[("gensim", "deepwalk")], 10.0),
-    row("node2vec", BLOG, embed("-m node2vec --dim 128 --set walks=10,length=80,window=10,negatives=5,epochs=1,p=0.5,q=2"), &[("gensim", "node2vec"), ("fastnode2vec", "node2vec")], 10.0),
-    row("deepwalk-tuned", BLOG, embed("-m deepwalk --dim 128 --set window=3,negatives=2"), &[("gensim", "deepwalk window=3 negatives=2")], 4.0),
-    row("walks", BLOG, command("walks", "--set p=0.5,q=2 -o"), &[("fastnode2vec", "walks")], 10.0),
-    row("uniform-walks", BLOG, command("walks", "-o"), &[("ensmallen", "walks p=1 q=1")], 2.0),
-    row("line-first", BLOG, embed("-m line --set order=first"), &[("ensmallen", "line1")], 5.0),
-    row("line-second", BLOG, embed("-m line --set order=second"), &[("ensmallen", "line2")], 5.0),
-    row("prone", BLOG, embed("-m prone"), &[("nodevectors", "prone")], 5.0),
-    row("spectral", BLOG, Task::Embed { flags: "-m spectral", judge: "--normalize" }, &[("scipy", "spectral")], 2.0),
-    row("rolx", EUROPE, embed("-m rolx --dim 8"), &[("graphrole", "rolx")], 20.0),
-    row("graphwave", EUROPE, embed("-m graphwave --dim 128"), &[("karateclub", "graphwave")], 20.0),
-    row("role2vec", EUROPE, embed("-m role2vec --set labels=wl"), &[("karateclub", "role2vec")], 20.0),
-    row("closeness", "ppi", command("features", "--features closeness -o"), &[("networkit", "closeness"), ("ensmallen", "closeness")], 10.0),
-    row("harmonic", "ppi", command("features", "--features harmonic -o"), &[("ensmallen", "harmonic")], 10.0),
-    row("eccentricity", "ppi", command("features", "--features eccentricity -o"), &[("networkit", "eccentricity"), ("igraph", "eccentricity")], 10.0),
-    row("betweenness", "ppi", command("features", "--features betweenness -o"), &[("igraph", "betweenness"), ("rustworkx", "betweenness")], 3.0),
-    row("triangles", "large", command("motifs", "--nodes"), &[("networkit", "triangles")], 3.0),
-    row("edge-triangles", BLOG, command("motifs", "--edges"), &[("networkit", "edge-triangles")], 3.0),
-    row("clustering", "large", command("features", "--features clustering -o"), &[("networkit", "clustering")], 3.0),
-    row("orbits", BLOG, command("features", "--features orbits -o"), &[("pyfglt", "orbits")], 3.0),
-    row("constraint", BLOG, command("features", "--features constraint -o"), &[("igraph", "constraint")], 20.0),
-    row("pagerank", "large", command("features", "--features pagerank -o"), &[("networkit", "pagerank")], 2.0),
-    row("eigenvector", "large", command("features", "--features eigenvector -o"), &[("scipy", "eigenvector"), ("networkit", "eigenvector")], 2.0),
-    row("coreness", "large", command("features", "--features coreness -o"), &[("networkit", "core")], 2.0),
+    row("deepwalk", BLOG, embed("deepwalk:walks=10:length=80:window=10:negatives=5:epochs=1"), &[("gensim", "deepwalk")], 10.0),
+    row("node2vec", BLOG, embed("node2vec:walks=10:length=80:window=10:negatives=5:epochs=1:p=0.5:q=2"), &[("gensim", "node2vec"), ("fastnode2vec", "node2vec")], 10.0),
+    row("deepwalk-tuned", BLOG, embed("deepwalk:window=3:negatives=2"), &[("gensim", "deepwalk window=3 negatives=2")], 4.0),
+    row("walks", BLOG, Task::Walks("p=0.5,q=2"), &[("fastnode2vec", "walks"), ("ensmallen", "walks")], 10.0),
+    row("uniform-walks", BLOG, Task::Walks("p=1,q=1"), &[("ensmallen", "walks p=1 q=1")], 2.0),
+    row("line-first", BLOG, embed("line:order=first"), &[("ensmallen", "line1")], 5.0),
+    row("line-second", BLOG, embed("line:order=second"), &[("ensmallen", "line2")], 5.0),
+    row("prone", BLOG, embed("prone"), &[("nodevectors", "prone")], 5.0),
+    row("spectral", BLOG, Task::Embed { method: "spectral", dimension: 128, judge: "--normalize" }, &[("scipy", "spectral")], 2.0),
+    row("rolx", EUROPE, Task::Embed { method: "rolx", dimension: 8, judge: "" }, &[("graphrole", "rolx")], 20.0),
+    row("graphwave", EUROPE, embed("graphwave"), &[("karateclub", "graphwave")], 20.0),
+    row("role2vec", EUROPE, embed("role2vec:labels=wl"), &[("karateclub", "role2vec")], 20.0),
+    row("closeness", "ppi", Task::Feature("closeness"), &[("networkit", "closeness"), ("ensmallen", "closeness")], 10.0),
+    row("harmonic", "ppi", Task::Feature("harmonic"), &[("ensmallen", "harmonic")], 10.0),
+    row("eccentricity", "ppi", Task::Feature("eccentricity"), &[("networkit", "eccentricity"), ("igraph", "eccentricity")], 10.0),
+    row("betweenness", "ppi", Task::Feature("betweenness"), &[("igraph", "betweenness"), ("rustworkx", "betweenness")], 3.0),
+    row("triangles", LARGE, Task::NodeTriangles, &[("networkit", "triangles"), ("igraph", "triangles")], 3.0),
+    row("edge-triangles", BLOG, Task::EdgeTriangles, &[("networkit", "edge-triangles")], 3.0),
+    row("clustering", LARGE, Task::Feature("clustering"), &[("networkit", "clustering"), ("igraph", "clustering")], 3.0),
+    row("orbits", BLOG, Task::Feature("orbits"), &[("pyfglt", "orbits")], 3.0),
+    row("constraint", BLOG, Task::Feature("constraint"), &[("igraph", "constraint")], 20.0),
+    row("pagerank", LARGE, Task::Feature("pagerank"), &[("networkit", "pagerank"), ("igraph", "pagerank")], 2.0),
+    row("eigenvector", LARGE, Task::Feature("eigenvector"), &[("scipy", "eigenvector"), ("networkit", "eigenvector")], 2.0),
+    row("coreness", LARGE, Task::Feature("coreness"), &[("networkit", "core"), ("igraph", "core")], 2.0),
     row("psi-8", BLOG, Task::Psi { dimension: 8 }, &[], 5.0),
     row("psi-128", BLOG, Task::Psi { dimension: 128 }, &[], 5.0),
     row("silhouette", BLOG, Task::Silhouette, &[("scikit-learn", "silhouette")], 3.0),
     row("classify", BLOG, Task::Classify, &[("scikit-learn", "classify")], 3.0),
-    row("read", "large", command("info", ""), &[("rustworkx", "load")], 2.0),
+    row("read", LARGE, Task::Read, &[("rustworkx", "load"), ("scipy", "load")], 2.0),
 ];

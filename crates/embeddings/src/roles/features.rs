@@ -5,7 +5,8 @@ use std::fmt;
 
 use nodelens_graph_core::{Adjacency, Cancelled, Graph, Monitor};
 use nodelens_motifs::Oriented;
-use nodelens_numerics::simd;
+use nodelens_numerics::memory;
+use nodelens_numerics::simd::{self, LOOK_AHEAD};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -13,8 +14,8 @@ use crate::{Context, Error};
 
 /// Features that share one pass over the edges.
 const BATCH: usize = 8;
-/// How many arcs early a neighbour's values are fetched.
-const LOOK_AHEAD: usize = 48;
+/// The fewest nodes that are worth a task.
+const GRAIN: usize = 512;
 
 /// One node's values in a pass: exactly one cache line.
 #[repr(align(64))]
@@ -84,7 +85,7 @@ impl Columns {
     pub fn new(given: &Graph, context: &Context) -> Result<Self, Error> {
         let graph = given.undirected();
         let per_node = |value: &(dyn Fn(u32) -> f64 + Sync)| -> Vec<f64> {
-            graph.nodes().into_par_iter().map(value).collect()
+            graph.nodes().into_par_iter().with_min_len(GRAIN).map(value).collect()
         };
         let degree = per_node(&|node| graph.outgoing().strength(node));
         let closing = closing_edges(&graph, &context.request.monitor)?;
@@ -149,7 +150,8 @@ impl Columns {
         let columns: Vec<_> = parents.iter().map(|parent| self.get(parent)).collect();
         let pack =
             |node: usize| Line(std::array::from_fn(|at| columns.get(at).map_or(0.0, |c| c[node])));
-        let rows: Vec<Line> = (0..graph.node_count()).into_par_iter().map(pack).collect();
+        let mut rows = memory::with_capacity(graph.node_count());
+        rows.par_extend((0..graph.node_count()).into_par_iter().with_min_len(GRAIN).map(pack));
         let targets = graph.outgoing().targets();
         let sum_around = |node: u32| {
             let mut sum = [0.0; BATCH];
@@ -159,7 +161,8 @@ impl Columns {
             }
             sum
         };
-        let sums: Vec<_> = graph.nodes().into_par_iter().map(sum_around).collect();
+        let sums: Vec<_> =
+            graph.nodes().into_par_iter().with_min_len(GRAIN).map(sum_around).collect();
         let children = parents.par_iter().enumerate().flat_map_iter(|(at, parent)| {
             let mean = |(sum, node): (&[f64; BATCH], _)| sum[at] / graph.degree(node).max(1) as f64;
             let means = sums.iter().zip(0..).map(mean).map(rounded).collect();

@@ -33,7 +33,7 @@ impl Mask {
 /// Starts to load the mask of a node that comes a little after `nodes[at]`.
 #[inline(always)]
 pub(super) fn look_ahead(masks: &[Mask], nodes: &[u32], at: usize) {
-    simd::prefetch(masks, nodes[(at + 48).min(nodes.len() - 1)] as usize);
+    simd::prefetch(masks, nodes[(at + simd::LOOK_AHEAD).min(nodes.len() - 1)] as usize);
 }
 
 /// Counts, for each search, the masks that have it.

@@ -12,7 +12,7 @@ use nodelens_numerics::{random, simd};
 use rayon::prelude::*;
 
 use super::masks::{BATCH, Mask, Tally, look_ahead};
-use crate::{Context, Error};
+use crate::{Context, Error, colours};
 
 /// What one step of a batch takes.
 const STEP_SECONDS: f64 = 3e-9;
@@ -134,7 +134,8 @@ impl RingBudget {
             100.0 * share
         ));
         // Nodes that look alike share one estimate, so that chance does not tell them apart.
-        let (colours, mut firsts) = (colours(graph), HashMap::new());
+        let colours = colours::rounds(graph).nth(3).expect("the rounds never end");
+        let mut firsts = HashMap::new();
         for node in estimated {
             let first = counts.row(*firsts.entry(colours[node]).or_insert(node)).to_owned();
             counts.row_mut(node).assign(&first);
@@ -245,16 +246,4 @@ impl Census<'_> {
 pub(super) fn wedges(graph: &Graph) -> Vec<usize> {
     let around = |node| graph.neighbors(node).iter().map(|&far| graph.degree(far)).sum();
     graph.nodes().into_par_iter().map(around).collect()
-}
-
-/// Hashes that are equal for nodes whose surroundings unfold to the same tree of depth 4.
-fn colours(graph: &Graph) -> Vec<u64> {
-    (0..4).fold(vec![0; graph.node_count()], |colours, _| {
-        let around = |node: u32| {
-            let neighbors =
-                graph.neighbors(node).iter().map(|&far| random::mix(colours[far as usize]));
-            neighbors.fold(colours[node as usize], u64::wrapping_add)
-        };
-        graph.nodes().into_par_iter().map(around).collect()
-    })
 }

@@ -1,13 +1,11 @@
 //! Role2Vec: skip-gram on walks whose nodes are replaced by structural labels.
 
-use nodelens_graph_core::{Cancelled, Graph, Monitor};
+use nodelens_graph_core::Graph;
 use nodelens_motifs::Motif;
-use nodelens_numerics::random;
-use rayon::prelude::*;
 
 use super::{STRUCTURAL_PACE, Session, SkipGram, TokenMap, Tokens, Windows};
 use crate::walks::GraphWalker;
-use crate::{About, Context, Embedder, Error, Family, Learned, Trained};
+use crate::{About, Context, Embedder, Error, Family, Learned, Trained, colours};
 
 choice! {
     /// How Role2Vec labels a node.
@@ -55,9 +53,10 @@ impl Role2Vec {
             RoleLabels::Graphlets => {
                 Tokens::shared(self.types(&graph.unweighted().undirected(), context)?)
             }
-            RoleLabels::WeisfeilerLehman => {
-                Tokens::labelled(nodes, weisfeiler_lehman(graph, &session.request.monitor)?)
-            }
+            RoleLabels::WeisfeilerLehman => Tokens::labelled(
+                nodes,
+                colours::rounds(graph).take(3).map(TokenMap::of_labels).collect(),
+            ),
         };
         let walks = self.walks(tokens.inputs.count, nodes);
         let walker = GraphWalker::new(graph, 1.0, 1.0);
@@ -103,24 +102,6 @@ fn counting_work(graph: &Graph) -> f64 {
 /// As much work as takes about the time of deepwalk, and some seconds in any case.
 fn counting_budget(graph: &Graph) -> f64 {
     1e9 + 5e4 * graph.node_count() as f64
-}
-
-/// The degrees, and two refinements of them by the labels of each node's neighbours.
-fn weisfeiler_lehman(graph: &Graph, monitor: &Monitor) -> Result<Vec<TokenMap>, Cancelled> {
-    let mut rounds = vec![TokenMap::of_labels(graph.nodes().map(|node| graph.degree(node)))];
-    for round in 0..2 {
-        monitor.check()?;
-        let label = |node: u32| rounds[round].of_node[node as usize];
-        // A sum of hashes stands for the multiset of labels, without sorting.
-        let around = |node| {
-            let hashes =
-                graph.neighbors(node).iter().map(|&other| random::mix(label(other).into()));
-            (label(node), hashes.fold(0, u64::wrapping_add))
-        };
-        let refined: Vec<_> = graph.nodes().into_par_iter().map(around).collect();
-        rounds.push(TokenMap::of_labels(refined));
-    }
-    Ok(rounds)
 }
 
 impl Embedder for Role2Vec {

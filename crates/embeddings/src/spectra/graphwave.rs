@@ -1,11 +1,11 @@
 //! GraphWave (Donnat et al., KDD 2018).
 
 use ndarray::parallel::prelude::*;
-use ndarray::{Array2, ArrayViewMut1, Axis};
+use ndarray::{Array2, Axis, aview1};
 use nodelens_graph_core::{Cancelled, Graph};
 use nodelens_numerics::chebyshev::{self, Terms};
-use nodelens_numerics::simd;
 use nodelens_numerics::sparse::{LANES, Lanes};
+use nodelens_numerics::{simd, stats};
 
 use super::{Weights, product_seconds};
 use crate::{About, Context, Embedder, Error, Family, Trained};
@@ -72,16 +72,6 @@ fn characteristic(heat: &[Lanes<f64>], step: f64, points: usize) -> Vec<[Lanes<f
     sums
 }
 
-/// Gives values that differ only by rounding the same value, since alike nodes add up the same
-/// terms in different orders.
-fn merge_close(mut column: ArrayViewMut1<f64>) {
-    let mut order: Vec<_> = column.iter().copied().zip(0..).collect();
-    order.sort_by(|a, b| a.0.total_cmp(&b.0));
-    for run in order.chunk_by(|a, b| b.0 - a.0 < 1e-10 * (1.0 + a.0.abs())) {
-        run.iter().for_each(|&(_, node): &(f64, usize)| column[node] = run[0].0);
-    }
-}
-
 impl Embedder for GraphWave {
     fn about(&self) -> About {
         About {
@@ -123,7 +113,7 @@ impl Embedder for GraphWave {
         let mut vectors = Array2::zeros((nodes, dimension));
         let batches = vectors.axis_chunks_iter_mut(Axis(0), LANES).into_par_iter().enumerate();
         batches.try_for_each(|(batch, mut rows)| -> Result<(), Cancelled> {
-            let mut sources = vec![Lanes::zero(); nodes];
+            let mut sources = Lanes::zeros(nodes);
             (0..rows.nrows()).for_each(|lane| sources[batch * LANES + lane].0[lane] = 1.0);
             let heat =
                 Terms::new(&matrix, -1.0..=1.0, sources).sums(&kernels, || monitor.check())?;
@@ -139,7 +129,11 @@ impl Embedder for GraphWave {
             }
             stage.advance(rows.nrows())
         })?;
-        vectors.axis_iter_mut(Axis(1)).into_par_iter().for_each(merge_close);
+        vectors.axis_iter_mut(Axis(1)).into_par_iter().for_each(|mut column| {
+            let mut values = column.to_vec();
+            stats::restore_ties(&mut values, 1e-10);
+            column.assign(&aview1(&values));
+        });
         Ok(vectors.into())
     }
 }

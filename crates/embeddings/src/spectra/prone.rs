@@ -37,8 +37,10 @@ impl Prone {
         };
         let noise: Vec<_> = (0..strengths.len() as u32).into_par_iter().map(arrivals).collect();
         let total: f64 = noise.iter().sum();
+        let logs = |(strength, noise): (&f64, &f64)| [(total / strength).ln(), noise.ln()];
+        let logs: Vec<[f64; 2]> = strengths.par_iter().zip(&noise).map(logs).collect();
         let entry = |u: usize, v: usize, weight: f64| {
-            (weight * total / (strengths[u] * noise[v])).ln() as f32
+            (logs[u][0] - logs[v][1] + if weight == 1.0 { 0.0 } else { weight.ln() }) as f32
         };
         let (forward, backward) = (weights.matrix(entry), weights.matrix(|u, v, w| entry(v, u, w)));
 
@@ -48,12 +50,12 @@ impl Prone {
         let mut basis = random::matrix(request.seed, strengths.len(), width);
         for _ in 0..self.iterations {
             let grown =
-                map_panels(basis.view(), |_, panel| check(backward.times(&forward.times(&panel))))?;
+                map_panels(basis, |_, panel| check(backward.times(&forward.times(&panel))))?;
             let (grown, whitening) = dense::conditioned(grown)?;
-            basis = dense::product(grown.view(), whitening.mapv(|entry| entry as f32).view());
+            basis = dense::transformed(grown, whitening.mapv(|entry| entry as f32).view());
             stage.advance(1)?;
         }
-        principal(map_panels(basis.view(), |_, panel| check(forward.times(&panel)))?, dimension)
+        principal(map_panels(basis, |_, panel| check(forward.times(&panel)))?, dimension)
     }
 
     /// Multiplies by `(A + I)·(I − g(L))`, where `g` is the paper's band-pass filter.
@@ -71,7 +73,7 @@ impl Prone {
             |x: f64| x * (1.0 - (self.theta * (1.0 - (1.0 - self.mu - x).powi(2) / 2.0)).exp());
         let series = [chebyshev::coefficients(filter, 1e-4 * self.theta)];
         let stage = monitor.stage("smoothing", vectors.ncols().div_ceil(LANES));
-        let mut smooth = map_panels(vectors.view(), |_, panel| {
+        let mut smooth = map_panels(vectors, |_, panel| {
             let mut sums =
                 Terms::new(&walk, -1.0..=1.0, panel).sums(&series, || monitor.check())?;
             stage.advance(1).map(|()| sums.remove(0))
@@ -85,11 +87,7 @@ impl Prone {
 
 /// `U·√Σ` of the first singular triples of `tall`, with rows of length 1.
 fn principal(tall: Array2<f32>, count: usize) -> Result<Array2<f32>, Error> {
-    let gram = {
-        let wide = Zip::from(&tall).par_map_collect(|&entry| f64::from(entry));
-        dense::cross_product(wide.view(), wide.view())
-    };
-    let dense::Eigen { values, vectors } = dense::symmetric_eigen(gram.view())?;
+    let dense::Eigen { values, vectors } = dense::symmetric_eigen(dense::gram(tall.view()).view())?;
     // Directions that hold nothing but rounding stay zero.
     let scale = |&square: &f64| if square > 1e-11 * values[0] { square.powf(-0.25) } else { 0.0 };
     let mut rotation = &vectors.slice(s![.., ..count]) * &values.slice(s![..count]).map(scale);

@@ -3,8 +3,12 @@
 //! At `here`, having come from `before`, a neighbour's weight is multiplied by 1/p if it is
 //! `before`, by 1 if `before` leads to it (it is *near*), and by 1/q otherwise (it is *far*).
 
+use std::hint::select_unpredictable;
+use std::ops::Range;
+
 use nodelens_graph_core::Graph;
 use nodelens_numerics::random::{self, Stream};
+use nodelens_numerics::simd;
 use rand::RngCore;
 use rayon::prelude::*;
 
@@ -29,36 +33,32 @@ pub(crate) struct GraphWalker<'a> {
 /// A walk that is looking for its next node.
 #[derive(Clone, Copy, Default)]
 struct Trial {
-    walk: usize,
     before: u32,
     here: u32,
     candidate: u32,
     /// The weight of the step back that sticks out above 1, where all other steps together weigh 1.
     excess: f64,
-    /// The candidate is taken if its factor is above this.
-    level: f64,
 }
 
-/// A list of trials that grows without a branch, since no outcome can be predicted.
-struct Trials {
-    items: [Trial; GROUP + 1],
+/// A list of walks that grows without a branch, since no outcome can be predicted.
+#[derive(Clone)]
+struct List {
+    walks: [u8; 2 * GROUP],
     len: usize,
 }
 
-impl Trials {
-    fn new() -> Self {
-        Self { items: [Trial::default(); GROUP + 1], len: 0 }
-    }
+impl List {
+    const EMPTY: Self = Self { walks: [0; 2 * GROUP], len: 0 };
 
     #[inline(always)]
-    fn push_if(&mut self, wanted: bool, trial: Trial) {
-        self.items[self.len] = trial;
+    fn push_if(&mut self, wanted: bool, walk: usize) {
+        self.walks[self.len % (2 * GROUP)] = walk as u8;
         self.len += usize::from(wanted);
     }
 
     #[inline(always)]
-    fn drain(&mut self) -> &mut [Trial] {
-        &mut self.items[..std::mem::take(&mut self.len)]
+    fn iter(&self) -> impl Iterator<Item = usize> {
+        self.walks[..self.len].iter().map(|&walk| usize::from(walk) % GROUP)
     }
 }
 
@@ -98,9 +98,24 @@ impl<'a> GraphWalker<'a> {
     /// Whether `before` leads to `node`. Searches the shorter of the two lists that would show it.
     #[inline(always)]
     fn is_near(&self, before: u32, node: u32) -> bool {
-        let (out, into) = (self.graph.neighbors(before), self.graph.incoming().neighbors(node));
-        let (list, wanted) = if out.len() <= into.len() { (out, node) } else { (into, before) };
-        list.binary_search(&wanted).is_ok()
+        const WINDOW: usize = 16;
+        let (out, into) = (self.graph.outgoing(), self.graph.incoming());
+        let ways = [(out, before, node), (into, node, before)];
+        let (arcs, from, wanted) = ways[usize::from(out.degree(before) > into.degree(node))];
+        let (targets, Range { mut start, end }) = (arcs.targets(), arcs.arcs(from));
+        let mut len = end - start;
+        while len > WINDOW {
+            start += usize::from(targets[start + len / 2] <= wanted) * (len / 2);
+            len -= len / 2;
+        }
+        // Comparing a whole window at once spares short lists a loop of unpredictable length.
+        match targets[start..].first_chunk::<WINDOW>() {
+            Some(window) => {
+                let is_hit = |at: usize| (window[at] == wanted) & ((at as u32) < len as u32);
+                (0..WINDOW).fold(0, |hits, at| hits | u32::from(is_hit(at))) != 0
+            }
+            None => targets[start..end].contains(&wanted),
+        }
     }
 
     fn complete_unbiased(&self, batch: &mut WalkBatch, steps: usize, rng: &mut Stream) {
@@ -120,56 +135,62 @@ impl<'a> GraphWalker<'a> {
     }
 
     /// Each stage of a trial is a loop over all walks, so that their memory reads overlap.
+    #[inline(always)]
     fn complete_biased(&self, batch: &mut WalkBatch, rng: &mut Stream) {
         self.complete_unbiased(batch, 1, rng);
-        let [mut open, mut drawn, mut unsure, mut taken] = [(); 4].map(|()| Trials::new());
+        let (mut trials, mut levels) = ([Trial::default(); GROUP], [0.0; GROUP]);
+        let mut moving = List::EMPTY;
         for (walk, nodes) in batch.iter().enumerate() {
             if let &[here, candidate] = nodes {
-                taken.push_if(true, Trial { walk, here, candidate, ..Trial::default() });
+                trials[walk] = Trial { here, candidate, ..Trial::default() };
+                moving.push_if(true, walk);
             }
         }
         let surely = self.near.min(self.far);
         for _ in 2..batch.length() {
-            for &mut Trial { walk, here: before, candidate: here, .. } in taken.drain() {
+            let mut open = List::EMPTY;
+            for walk in moving.iter() {
+                let Trial { here: before, candidate: here, .. } = trials[walk];
                 let excess = match self.back > 1.0 {
                     true => (self.back - 1.0) * self.share_back(before, here),
                     false => 0.0,
                 };
-                let trial = Trial { walk, before, here, excess, ..Trial::default() };
-                open.push_if(self.steps.arcs.degree(here) > 0, trial);
+                trials[walk] = Trial { before, here, candidate: before, excess };
+                open.push_if(self.steps.arcs.degree(here) > 0, walk);
             }
+            moving = open.clone();
             for _ in 0..TRIALS {
                 if open.len == 0 {
                     break;
                 }
-                for &mut trial in open.drain() {
-                    let level = random::unit(rng) * (1.0 + trial.excess);
+                for walk in open.iter() {
+                    let trial = &mut trials[walk];
+                    // The candidate is taken if its factor is above this.
+                    levels[walk] = random::unit(rng) * (1.0 + trial.excess);
                     let candidate = self.steps.draw(trial.here, rng.next_u64());
-                    let candidate = candidate.unwrap_or(trial.before);
-                    drawn.push_if(true, Trial { candidate, level, ..trial });
+                    trial.candidate = candidate.unwrap_or(trial.before);
                 }
-                for trial in drawn.drain() {
+                let (mut again, mut unsure) = (List::EMPTY, List::EMPTY);
+                for walk in open.iter() {
+                    let (trial, level) = (&mut trials[walk], levels[walk]);
                     // Levels above 1 belong to the excess, and mean a step back.
-                    let jumps = trial.level >= 1.0;
-                    let candidate = if jumps { trial.before } else { trial.candidate };
-                    let (trial, back) = (Trial { candidate, ..*trial }, candidate == trial.before);
-                    let accepted = jumps | (trial.level < if back { self.back } else { surely });
-                    taken.push_if(accepted, trial);
-                    open.push_if(!accepted & back, trial);
-                    unsure.push_if(!accepted & !back, trial);
+                    let jumps = level >= 1.0;
+                    trial.candidate = select_unpredictable(jumps, trial.before, trial.candidate);
+                    let back = trial.candidate == trial.before;
+                    again.push_if(back & !jumps & (level >= self.back), walk);
+                    unsure.push_if(!back & (level >= surely), walk);
                 }
-                for &mut trial in unsure.drain() {
-                    let near = self.is_near(trial.before, trial.candidate);
-                    let accepted = near == (self.near > self.far);
-                    taken.push_if(accepted, trial);
-                    open.push_if(!accepted, trial);
+                for walk in unsure.iter() {
+                    let near = self.is_near(trials[walk].before, trials[walk].candidate);
+                    again.push_if(near != (self.near > self.far), walk);
                 }
+                open = again;
             }
-            for &mut trial in open.drain() {
-                let candidate = self.exact_step(trial.before, trial.here, rng);
-                taken.push_if(true, Trial { candidate, ..trial });
+            for walk in open.iter() {
+                trials[walk].candidate =
+                    self.exact_step(trials[walk].before, trials[walk].here, rng);
             }
-            taken.items[..taken.len].iter().for_each(|step| batch.push(step.walk, step.candidate));
+            moving.iter().for_each(|walk| batch.push(walk, trials[walk].candidate));
         }
     }
 
@@ -218,7 +239,10 @@ impl Walker for GraphWalker<'_> {
         if [self.back, self.near, self.far] == [1.0; 3] {
             self.complete_unbiased(batch, batch.length() - 1, rng);
         } else {
-            self.complete_biased(batch, rng);
+            simd::vectorized(
+                #[inline(always)]
+                || self.complete_biased(batch, rng),
+            );
         }
     }
 }

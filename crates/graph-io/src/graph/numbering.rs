@@ -1,6 +1,6 @@
 //! Numbers the ids that several threads meet. Small whole numbers, the usual ids, skip hashing.
 
-use std::borrow::Cow;
+use std::fmt;
 
 use nodelens_graph_core::{IdInterner, NodeIds};
 use rayon::prelude::*;
@@ -110,7 +110,11 @@ pub(super) fn join(pieces: Vec<(Keys, EdgeRows)>) -> Parsed<(NodeIds, EdgeRows)>
     }
     check_room_for_nodes(numbered as usize + texts.len())?;
     let texts = texts.finish();
-    let ids =
-        spelled().map(|number| Cow::from(number.to_string())).chain(texts.iter().map(Cow::from));
+    let ids = spelled().map(Ok).chain(texts.iter().map(Err)).map(|id| {
+        fmt::from_fn(move |f| match id {
+            Ok(number) => fmt::Display::fmt(&number, f),
+            Err(text) => f.write_str(text),
+        })
+    });
     Ok((NodeIds::from_distinct(ids), joined))
 }

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use nodelens_graph_core::{Adjacency, Graph};
+use nodelens_graph_core::{Adjacency, Graph, Rings};
 use nodelens_numerics::{parallel, simd};
 use rayon::prelude::*;
 
@@ -16,7 +16,7 @@ const BATCHES: [usize; 2] = [512, 16];
 /// A component of fewer hops than this has no order much better than breadth-first.
 const NARROW: u32 = 8;
 const LANDMARKS: usize = 6;
-const UNREACHED: u32 = u32::MAX;
+const ABSENT: u32 = u32::MAX;
 
 pub(super) struct Layout {
     outgoing: Renumbered,
@@ -55,17 +55,21 @@ pub(super) struct Lists<'a> {
 impl Layout {
     /// Lays out the nodes of `graph` that are `kept`.
     pub fn new(graph: &Graph, kept: impl Fn(u32) -> bool) -> Self {
-        let unreached = |node| if kept(node) { UNREACHED } else { 0 };
-        let mut hops: Vec<u32> = graph.nodes().map(unreached).collect();
+        let (undirected, mut rings) =
+            (graph.unweighted().undirected(), Rings::new(graph.node_count()));
+        let mut waiting: Vec<bool> = graph.nodes().map(kept).collect();
         let (mut nodes, mut blocks) = (Vec::new(), Vec::<(Range<usize>, u32)>::new());
         for seed in graph.nodes() {
-            if hops[seed as usize] != UNREACHED {
+            if !waiting[seed as usize] {
                 continue;
             }
-            let mut component = search(graph, seed, &mut hops);
-            let width = hops[component[component.len() - 1] as usize];
+            rings.search(undirected.outgoing(), seed, usize::MAX);
+            let reached = rings.reached().iter().copied();
+            let mut component =
+                Vec::from_iter(reached.filter(|&node| std::mem::take(&mut waiting[node as usize])));
+            let width = component.last().and_then(|&last| rings.hops(last)).unwrap_or(0);
             if width >= NARROW {
-                component = order_by_landmarks(graph, &component, &mut hops);
+                component = order_by_landmarks(undirected.outgoing(), &component, &mut rings);
             }
             let numbers = nodes.len()..nodes.len() + component.len();
             match blocks.last_mut() {
@@ -76,7 +80,7 @@ impl Layout {
             }
             nodes.extend(component);
         }
-        let mut places = vec![UNREACHED; graph.node_count()];
+        let mut places = vec![ABSENT; graph.node_count()];
         for (numbers, _) in &blocks {
             nodes[numbers.clone()]
                 .iter()
@@ -100,37 +104,18 @@ impl Layout {
     }
 }
 
-/// Fills in the `hops` from `start` to the nodes that are [`UNREACHED`], whatever the direction of
-/// the edges. Returns those nodes, nearest first.
-fn search(graph: &Graph, start: u32, hops: &mut [u32]) -> Vec<u32> {
-    let (mut queue, mut done) = (vec![start], 0);
-    hops[start as usize] = 0;
-    while let Some(&node) = queue.get(done) {
-        let incoming = if graph.is_directed() { graph.incoming().neighbors(node) } else { &[] };
-        for neighbors in [graph.neighbors(node), incoming] {
-            for &other in neighbors {
-                if hops[other as usize] == UNREACHED {
-                    hops[other as usize] = hops[node as usize] + 1;
-                    queue.push(other);
-                }
-            }
-        }
-        done += 1;
-    }
-    queue
-}
-
 /// A node, and its distances from a few remote nodes.
 type Point = (u32, [u32; LANDMARKS]);
 
 /// Orders a `component`, whose last node is remote, as the leaves of a k-d tree of its points.
-fn order_by_landmarks(graph: &Graph, component: &[u32], hops: &mut [u32]) -> Vec<u32> {
-    let mut points = Vec::from_iter(component.iter().map(|&node| (node, [UNREACHED; LANDMARKS])));
+fn order_by_landmarks(arcs: &Adjacency, component: &[u32], rings: &mut Rings) -> Vec<u32> {
+    let mut points = Vec::from_iter(component.iter().map(|&node| (node, [ABSENT; LANDMARKS])));
     for landmark in 0..LANDMARKS {
         let remotest = points.iter().max_by_key(|(_, distances)| distances.iter().min());
-        component.iter().for_each(|&node| hops[node as usize] = UNREACHED);
-        search(graph, remotest.map_or(component[0], |point| point.0), hops);
-        points.iter_mut().for_each(|(node, distances)| distances[landmark] = hops[*node as usize]);
+        rings.search(arcs, remotest.map_or(component[0], |point| point.0), usize::MAX);
+        for (node, distances) in &mut points {
+            distances[landmark] = rings.hops(*node).unwrap_or(ABSENT);
+        }
     }
     bisect(&mut points);
     points.into_iter().map(|(node, _)| node).collect()
@@ -160,7 +145,7 @@ impl Renumbered {
     fn new(arcs: &Adjacency, nodes: &[u32], places: &[u32]) -> Self {
         let around = |node: u32| {
             let all = arcs.neighbors(node).iter().map(|&other| places[other as usize]);
-            all.filter(|&place| place != UNREACHED)
+            all.filter(|&place| place != ABSENT)
         };
         let mut offsets = vec![0];
         offsets.par_extend(nodes.par_iter().with_min_len(1024).map(|&node| around(node).count()));

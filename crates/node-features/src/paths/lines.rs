@@ -1,5 +1,7 @@
 //! Rows of numbers that start on a cache line, so that reading one touches as few as it can.
 
+use nodelens_numerics::memory;
+
 const LINE: usize = 64;
 
 pub(super) struct Lines<T, const WIDTH: usize> {
@@ -7,9 +9,9 @@ pub(super) struct Lines<T, const WIDTH: usize> {
     rows: usize,
 }
 
-impl<T: Copy + Default, const WIDTH: usize> Lines<T, WIDTH> {
+impl<T: Copy + Default + Send, const WIDTH: usize> Lines<T, WIDTH> {
     pub fn zeros(rows: usize) -> Self {
-        Self { buffer: vec![T::default(); rows * WIDTH + LINE / size_of::<T>()], rows }
+        Self { buffer: memory::filled(T::default(), rows * WIDTH + LINE / size_of::<T>()), rows }
     }
 
     #[inline(always)]

@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use ndarray::Array2;
+use nodelens_numerics::memory;
 use nodelens_numerics::random::{self, Stream};
 use rayon::prelude::*;
 
@@ -59,7 +60,7 @@ impl Table {
 
     /// Room for this table's vectors.
     pub(super) fn blank_lines(&self) -> Vec<CacheLine> {
-        vec![CacheLine::zeroed(); self.parts * self.rows() * self.width]
+        memory::filled(CacheLine::zeroed(), self.parts * self.rows() * self.width)
     }
 
     /// The rows in a part.
