@@ -26,33 +26,41 @@ pub(crate) fn of_neighbors(graph: &Graph) -> Vec<f64> {
 
 /// Peels off the nodes of degree at most 0, then 1, and so on, in O(n + m) time.
 pub(crate) fn coreness(graph: &Graph) -> Vec<f64> {
+    const AHEAD: usize = 8;
     let mut degrees: Vec<u32> = graph.nodes().map(|node| graph.degree(node) as u32).collect();
-    let mut cores = vec![None; graph.node_count()];
+    let mut cores = vec![0.0; graph.node_count()];
     let mut left: Vec<u32> = graph.nodes().collect();
-    let mut queue = Vec::new();
-    while let Some(core) = left.iter().map(|&node| degrees[node as usize]).min() {
-        queue.extend(left.iter().filter(|&&node| degrees[node as usize] == core));
-        let mut done = 0;
-        while let Some(&node) = queue.get(done) {
-            done += 1;
-            if let Some(&ahead) = queue.get(done + 1) {
-                simd::prefetch_lines::<4, _>(graph.neighbors(ahead));
+    // The nodes in the order in which they are peeled, and a spare place.
+    let (mut queue, mut done, mut end) = (vec![0; left.len() + 1], 0, 0);
+    for core in 0.. {
+        if done == cores.len() {
+            break;
+        }
+        // A peeled node's degree only falls on, so it is never queued twice.
+        let mut kept = 0;
+        for at in 0..left.len() {
+            let (node, degree) = (left[at], degrees[left[at] as usize]);
+            (queue[end], left[kept]) = (node, node);
+            (end, kept) = (end + usize::from(degree == core), kept + usize::from(degree > core));
+        }
+        left.truncate(kept);
+        while done < end {
+            if let Some(&[near, .., far]) = queue[..end].get(done + AHEAD..done + 2 * AHEAD) {
+                simd::prefetch(graph.outgoing().offsets(), far as usize);
+                simd::prefetch_lines::<8, _>(graph.neighbors(near));
             }
-            cores[node as usize] = Some(core);
+            let node = queue[done];
+            (cores[node as usize], done) = (f64::from(core), done + 1);
             let incoming = if graph.is_directed() { graph.incoming().neighbors(node) } else { &[] };
             for neighbors in [graph.neighbors(node), incoming] {
-                // A peeled node's degree falls on below `core`, so it is never queued twice.
                 for &other in neighbors {
-                    let degree = &mut degrees[other as usize];
-                    *degree -= 1;
-                    if *degree == core {
-                        queue.push(other);
+                    degrees[other as usize] -= 1;
+                    if degrees[other as usize] == core {
+                        (queue[end], end) = (other, end + 1);
                     }
                 }
             }
         }
-        queue.clear();
-        left.retain(|&node| cores[node as usize].is_none());
     }
-    cores.into_iter().flatten().map(f64::from).collect()
+    cores
 }

@@ -3,10 +3,10 @@
 //! `data` (nodes × features) is approximated by `membershipsᵀ · profiles`. Both factors have one
 //! row per role, so the same update serves both and runs along whole rows.
 
-use ndarray::parallel::prelude::*;
 use ndarray::{Array1, Array2, ArrayView2, Axis, s};
 use nodelens_graph_core::{Cancelled, Monitor};
 use nodelens_numerics::{dense, simd};
+use rayon::prelude::*;
 
 use crate::Error;
 
@@ -18,8 +18,9 @@ const TOLERANCE: f64 = 1e-3;
 const RIDGE: f64 = 1e-6;
 /// Rounds of coordinate descent for the memberships, once the profiles are fixed.
 const SWEEPS: usize = 24;
-/// Nodes to a parallel task.
+/// Nodes to a parallel task, once the profiles are fixed and while they are fitted.
 const BLOCK: usize = 128;
+const FIT_BLOCK: usize = 512;
 
 /// The profiles of `roles` roles, each of length 1. There must be at least as many features.
 pub(super) fn profiles(
@@ -28,14 +29,21 @@ pub(super) fn profiles(
     iterations: usize,
     monitor: &Monitor,
 ) -> Result<Array2<f64>, Error> {
-    let (mut memberships, mut profiles) = start(data, roles)?;
+    let (memberships, mut profiles) = start(data, roles)?;
+    // Each block of nodes, with its memberships.
+    let memberships = memberships.axis_chunks_iter(Axis(1), FIT_BLOCK);
+    let memberships = memberships.map(|block| block.as_standard_layout().into_owned());
+    let mut blocks = Vec::from_iter(data.axis_chunks_iter(Axis(0), FIT_BLOCK).zip(memberships));
     let (total, mut last_error) = (data.fold(0.0, |sum, x| sum + x * x), f64::INFINITY);
     for iteration in 1..=iterations {
         monitor.check()?;
-        let cross = dense::product(profiles.view(), data.t());
-        descend(&mut memberships, &ridged_gram(profiles.view()), &cross, 0.0);
-        let (gram, cross) =
-            (ridged_gram(memberships.view()), dense::cross_product(memberships.t(), data));
+        let overlaps = ridged_gram(profiles.view());
+        let sums = Vec::from_par_iter(blocks.par_iter_mut().map(|(data, memberships)| {
+            descend(memberships, &overlaps, &dense::product(profiles.view(), data.t()), 0.0);
+            [memberships.t(), data.view()].map(|other| dense::product(memberships.view(), other))
+        }));
+        let start = (RIDGE * Array2::eye(roles), Array2::zeros(profiles.dim()));
+        let (gram, cross) = sums.iter().fold(start, |(a, b), [gram, cross]| (a + gram, b + cross));
         descend(&mut profiles, &gram, &cross, FLOOR);
         if iteration % 10 == 0 {
             let fitted = dense::product(gram.view(), profiles.view()) - 2.0 * cross;

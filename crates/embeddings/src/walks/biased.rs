@@ -105,7 +105,8 @@ impl<'a> GraphWalker<'a> {
         let (targets, Range { mut start, end }) = (arcs.targets(), arcs.arcs(from));
         let mut len = end - start;
         while len > WINDOW {
-            start += usize::from(targets[start + len / 2] <= wanted) * (len / 2);
+            let middle = start + len / 2;
+            start = select_unpredictable(targets[middle] <= wanted, middle, start);
             len -= len / 2;
         }
         // Comparing a whole window at once spares short lists a loop of unpredictable length.
