@@ -49,7 +49,7 @@ impl Experiment {
             plan if plan.ends_with(".json") => {
                 ensure!(!self.quick, "--quick is for experiments; a plan runs as it is written");
                 session.listener = Some(Box::new(|notice| eprintln!("{notice}")));
-                let run = Run { plan: plan.into(), output: output.into(), cache: None };
+                let run = Run { plan: plan.into(), seed: None, output: output.into(), cache: None };
                 let answer = run.run(&mut session)?;
                 println!("{}", answer.text.trim_end());
                 ensure!(!answer.is_partial, "some jobs failed");

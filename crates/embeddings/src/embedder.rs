@@ -107,7 +107,10 @@ pub struct Context<'a> {
     pub request: &'a Request,
     /// Each node's motif count, when the method runs as a Mo- variant.
     pub motif_degrees: Option<Vec<u64>>,
-    about: About,
+    /// An earlier training, with whose vectors the new ones must be comparable. Only a method that
+    /// [has a model](About::has_model) is given one.
+    pub learned: Option<&'a Learned>,
+    pub(crate) about: About,
     notices: Vec<String>,
 }
 
@@ -148,11 +151,6 @@ pub trait Embedder: Settings + CloneEmbedder + std::fmt::Debug + Send + Sync {
     /// weights and directions as [`about`](Self::about) says the method uses.
     fn train(&self, graph: &Graph, context: &mut Context) -> Result<Trained, Error>;
 
-    /// Computes vectors that are comparable with those of an earlier training.
-    fn transfer(&self, _: &Learned, _: &Graph, _: &mut Context) -> Result<Trained, Error> {
-        Err(Error::NoModel(self.about().name))
-    }
-
     /// Embeds every node of `graph`.
     fn embed(&self, graph: &Graph, request: &Request) -> Result<Embedding, Error> {
         run(&mut *self.boxed(), graph, request, None)
@@ -177,7 +175,7 @@ impl Clone for Box<dyn Embedder> {
     }
 }
 
-/// Trains, or transfers what was `learned`, with the checks and notices that all methods share.
+/// Trains, from what was `learned` if anything, with the checks and notices that all methods share.
 pub(crate) fn run(
     embedder: &mut dyn Embedder,
     graph: &Graph,
@@ -200,14 +198,14 @@ pub(crate) fn run(
         limits::check_memory(format_args!("an embedding of {dimension} dimensions"), bytes)?;
     }
     request.monitor.check()?;
-    if request.keep_model && !about.has_model {
+    if (request.keep_model || learned.is_some()) && !about.has_model {
         return Err(Error::NoModel(about.name));
     }
     if graph.edge_count() == 0 {
         return Err(Error::NoEdges { nodes: graph.node_count() });
     }
 
-    let mut context = Context { request, motif_degrees: None, about, notices: Vec::new() };
+    let mut context = Context { request, motif_degrees: None, learned, about, notices: Vec::new() };
     let mut graph = graph.clone();
     if graph.is_weighted() && about.ignores_weights.is_some() {
         context.notice("edge weights are ignored");
@@ -217,10 +215,7 @@ pub(crate) fn run(
         context.notice("edge directions are ignored");
         graph = graph.undirected();
     }
-    let Trained { vectors, roles, learned } = match learned {
-        None => embedder.train(&graph, &mut context)?,
-        Some(learned) => embedder.transfer(learned, &graph, &mut context)?,
-    };
+    let Trained { vectors, roles, learned } = embedder.train(&graph, &mut context)?;
 
     if about.family == Family::Proximity {
         let isolated = graph.nodes().filter(|&node| graph.degree(node) == 0);

@@ -92,9 +92,16 @@ impl Embedder for Refined {
     }
 
     fn train(&self, graph: &Graph, context: &mut Context) -> Result<Trained, Error> {
-        let motif = match self.offer.motif {
-            Some(motif) => motif,
-            None => {
+        let motif = match (context.learned, self.offer.motif) {
+            (Some(Learned::Refined { motif, base }), _) => {
+                context.learned = Some(base);
+                *motif
+            }
+            (Some(_), _) => {
+                return Err(Error::Model("it does not say which motif it was trained with".into()));
+            }
+            (None, Some(motif)) => motif,
+            (None, None) => {
                 let choice =
                     nodelens_motifs::choose(graph, context.request.seed, &context.request.monitor)?;
                 context.notice(choice.reason);
@@ -104,17 +111,5 @@ impl Embedder for Refined {
         let trained = self.base.train(&self.refine(graph, motif, context)?, context)?;
         let learned = trained.learned.map(|base| Learned::Refined { motif, base: Box::new(base) });
         Ok(Trained { learned, ..trained })
-    }
-
-    fn transfer(
-        &self,
-        learned: &Learned,
-        graph: &Graph,
-        context: &mut Context,
-    ) -> Result<Trained, Error> {
-        let Learned::Refined { motif, base } = learned else {
-            return Err(Error::Model("it does not say which motif it was trained with".into()));
-        };
-        self.base.transfer(base, &self.refine(graph, *motif, context)?, context)
     }
 }

@@ -1,6 +1,6 @@
 //! k-means on an embedding, judged by its silhouette and against known classes.
 
-use nodelens_graph_core::{LabelValues, Labels, Monitor, NodeTable};
+use nodelens_graph_core::{Labels, Monitor, NodeTable};
 use nodelens_numerics::kmeans::{Clusters, KMeans};
 use nodelens_numerics::random;
 use rayon::prelude::*;
@@ -124,9 +124,9 @@ impl ClusterParams {
 
 fn single_classes(labels: &Labels, nodes: usize) -> Result<Vec<u32>, Error> {
     check_labels(labels, nodes)?;
-    match &labels.values {
-        LabelValues::Classes(classes) if !classes.is_multi_label() => Ok(classes.of_node.concat()),
-        _ => {
+    match labels.single_classes() {
+        Some(classes) => Ok(classes.of_node.concat()),
+        None => {
             let needs =
                 format!("one class per node, which the labels {:?} do not give", labels.name);
             Err(Error::Unsuitable { task: "a comparison with clusters", needs })

@@ -37,13 +37,6 @@ impl Components {
     pub fn count(&self) -> usize {
         self.sizes.len()
     }
-
-    /// The nodes of each component, in increasing order.
-    pub fn members(&self) -> Vec<Vec<u32>> {
-        let mut members: Vec<_> = self.sizes.iter().map(|&size| Vec::with_capacity(size)).collect();
-        self.of_node.iter().zip(0..).for_each(|(&part, node)| members[part as usize].push(node));
-        members
-    }
 }
 
 /// Marks the `edges` that form a spanning forest of `nodes` nodes, preferring earlier ones.

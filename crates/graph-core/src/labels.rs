@@ -53,6 +53,14 @@ impl Classes {
 }
 
 impl Labels {
+    /// The classes, if they are one to each labelled node.
+    pub fn single_classes(&self) -> Option<&Classes> {
+        match &self.values {
+            LabelValues::Classes(classes) if !classes.is_multi_label() => Some(classes),
+            _ => None,
+        }
+    }
+
     /// Labels that give node `i` the single class `classes[i]`.
     pub fn from_classes(name: &str, classes: &[impl AsRef<str>]) -> Self {
         let of_node: Vec<_> = classes.iter().map(std::slice::from_ref).collect();

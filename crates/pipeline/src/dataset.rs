@@ -171,7 +171,11 @@ impl GraphFiles {
         Ok(Dataset {
             name: self.name.clone().unwrap_or_else(|| stem(&self.path)),
             embeddings: embeddings.collect::<Result<_, Error>>()?,
-            pairs: self.pairs.as_ref().map(|path| io::read_pairs(path, ids)).transpose()?,
+            pairs: self
+                .pairs
+                .as_ref()
+                .map(|path| io::read_pairs(path, ids, self.options.encoding))
+                .transpose()?,
             split: self.split.as_deref().map(|folder| read_split(folder, &graph)).transpose()?,
             arguments: self.arguments()?,
             graph,
@@ -227,7 +231,8 @@ fn read_split(folder: &Path, graph: &Graph) -> Result<LinkSplit, Error> {
         return Err(Error::at(folder)("this split was made from another graph"));
     }
     let read = |files: &[PathBuf]| {
-        let [edges, non_edges] = [0, 1].map(|at| io::read_pairs(&files[at], graph.ids()));
+        let [edges, non_edges] =
+            [0, 1].map(|at| io::read_pairs(&files[at], graph.ids(), options.encoding));
         Ok::<_, Error>(HeldOut { edges: edges?, non_edges: non_edges? })
     };
     let validation = read(&held_out[..2])?;

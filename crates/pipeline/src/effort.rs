@@ -144,8 +144,7 @@ fn ranked_by(dataset: &Dataset, plan: &Plan) -> Result<Metric, Error> {
 
     let evaluations = &plan.evaluations;
     let labels = dataset.labels.as_ref().map(|labels| &labels.values);
-    let single_classes =
-        matches!(labels, Some(LabelValues::Classes(classes)) if !classes.is_multi_label());
+    let single_classes = dataset.labels.as_ref().is_some_and(|it| it.single_classes().is_some());
     let task: &[Metric] = match labels {
         Some(LabelValues::Numbers(_)) => &[R2, Rmse, Mae],
         Some(_) if single_classes => &[Accuracy, MicroF1, MacroF1, ClassAuc],

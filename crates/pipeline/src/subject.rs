@@ -99,14 +99,8 @@ impl Subject {
 
     /// The labels, if they give each of their nodes one class.
     pub(crate) fn single_classes(&self) -> Option<(&Labels, &Classes)> {
-        match self.labels.as_ref()? {
-            labels @ Labels { values: LabelValues::Classes(classes), .. }
-                if !classes.is_multi_label() =>
-            {
-                Some((labels, classes))
-            }
-            _ => None,
-        }
+        let labels = self.labels.as_ref()?;
+        Some((labels, labels.single_classes()?))
     }
 }
 
@@ -131,12 +125,8 @@ fn renumber(labels: &Labels, position: impl Fn(u32) -> Option<u32>) -> Labels {
 }
 
 fn partition(labels: Labels, nodes: usize) -> Result<Vec<u32>, Error> {
-    match labels.values {
-        LabelValues::Classes(classes)
-            if classes.of_node.len() == nodes && !classes.is_multi_label() =>
-        {
-            Ok(classes.of_node.concat())
-        }
+    match labels.single_classes() {
+        Some(classes) if classes.of_node.len() == nodes => Ok(classes.of_node.concat()),
         _ => Err(Error::Plan(format!(
             "communities must give exactly one to each of the {nodes} nodes; leave them out to \
              have them detected"

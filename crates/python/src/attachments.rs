@@ -79,7 +79,7 @@ impl Reader<'_> {
             self.ids.index_of(id).ok_or_else(unknown)
         };
         match input {
-            Input::File(path) => Ok(io::read_pairs(path, self.ids)?),
+            Input::File(path) => Ok(io::read_pairs(path, self.ids, self.table_options.encoding)?),
             Input::Memory(pairs) => pairs.iter().map(|[u, v]| Ok([node(u)?, node(v)?])).collect(),
         }
     }

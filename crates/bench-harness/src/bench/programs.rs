@@ -139,13 +139,10 @@ impl Programs {
         })
     }
 
-    /// ψ in NumPy and SciPy, with analytic gradients.
+    /// ψ in NumPy and SciPy, with analytic gradients. It is fastest on one thread.
     pub(super) fn reference_psi(&self, features: &Path, vectors: &Path) -> Result<Timing> {
-        let (lines, _) = output(
-            self.script("psi.py")
-                .args([features, vectors])
-                .env("OMP_NUM_THREADS", self.threads.to_string()),
-        )?;
+        let (lines, _) =
+            output(self.script("psi.py").args([features, vectors]).env("OMP_NUM_THREADS", "1"))?;
         let seconds = lines
             .lines()
             .map(|line| figure(&serde_json::from_str(line)?, "seconds"))

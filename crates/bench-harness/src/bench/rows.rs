@@ -23,8 +23,10 @@ pub(super) enum Task {
     Feature(&'static str),
     NodeTriangles,
     EdgeTriangles,
+    /// `checks` adds the held-out ψ, the chance level and the interval, which the peer lacks.
     Psi {
         dimension: usize,
+        checks: bool,
     },
     Classify,
     Silhouette,
@@ -76,8 +78,10 @@ pub(super) const ROWS: &[Row] = &[
     row("pagerank", LARGE, Task::Feature("pagerank"), &[("networkit", "pagerank"), ("igraph", "pagerank")], 2.0),
     row("eigenvector", LARGE, Task::Feature("eigenvector"), &[("scipy", "eigenvector"), ("networkit", "eigenvector")], 2.0),
     row("coreness", LARGE, Task::Feature("coreness"), &[("networkit", "core"), ("igraph", "core")], 2.0),
-    row("psi-8", BLOG, Task::Psi { dimension: 8 }, &[], 5.0),
-    row("psi-128", BLOG, Task::Psi { dimension: 128 }, &[], 5.0),
+    row("psi-8", BLOG, Task::Psi { dimension: 8, checks: false }, &[], 5.0),
+    row("psi-128", BLOG, Task::Psi { dimension: 128, checks: false }, &[], 5.0),
+    row("psi-8-checked", BLOG, Task::Psi { dimension: 8, checks: true }, &[], 5.0),
+    row("psi-128-checked", BLOG, Task::Psi { dimension: 128, checks: true }, &[], 5.0),
     row("silhouette", BLOG, Task::Silhouette, &[("scikit-learn", "silhouette")], 3.0),
     row("classify", BLOG, Task::Classify, &[("scikit-learn", "classify")], 3.0),
     row("read", LARGE, Task::Read, &[("rustworkx", "load"), ("scipy", "load")], 2.0),

@@ -29,7 +29,7 @@ impl Trial<'_> {
     pub fn prepare(&self) -> Result<()> {
         let (programs, graph) = (self.programs, &[self.graph]);
         let dimension = match self.row.task {
-            Task::Psi { dimension } => {
+            Task::Psi { dimension, .. } => {
                 programs.nodelens("features", graph, "--features paper -o", &[&self.features()])?;
                 dimension
             }
@@ -59,6 +59,9 @@ impl Trial<'_> {
             }
             Task::NodeTriangles => on_graph("motifs", "--nodes", &output),
             Task::EdgeTriangles => on_graph("motifs", "--edges", &output),
+            Task::Psi { checks: true, .. } => {
+                on_vectors("score", "--feature-table", &self.features())
+            }
             Task::Psi { .. } => {
                 on_vectors("score", "--no-checks --feature-table", &self.features())
             }
@@ -87,9 +90,12 @@ impl Trial<'_> {
             Task::EdgeTriangles => {
                 ("found = motifs(graph, threads=threads)".into(), "found.edges()".into())
             }
-            Task::Psi { dimension } => (
+            Task::Psi { dimension, checks } => (
                 prone(dimension) + "; table = features(graph, 'paper')",
-                "score(graph, vectors, feature_table=table, checks=False, threads=threads)".into(),
+                format!(
+                    "score(graph, vectors, feature_table=table, checks={}, threads=threads)",
+                    if checks { "True" } else { "False" }
+                ),
             ),
             Task::Classify => (
                 prone(128),

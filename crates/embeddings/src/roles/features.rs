@@ -181,9 +181,9 @@ pub(crate) fn closing_edges(graph: &Graph, monitor: &Monitor) -> Result<Vec<f64>
     let Some(weights) = arcs.weights() else {
         return Ok(oriented.triangles_per_node(monitor)?.into_iter().map(|n| n as f64).collect());
     };
-    // In fixed point the order of the sums does not matter. No node has 2³³ terms.
+    // In fixed point the order of the sums does not matter. None exceeds that of all arcs.
     let largest = weights.iter().copied().fold(0.0, f64::max);
-    let one = (1u128 << 94) as f64;
+    let one = (1u128 << 127) as f64 / weights.iter().map(|weight| weight / largest).sum::<f64>();
     let weight = |a, b| arcs.find_arc(a, b).map_or(0.0, |at| arcs.weight(at));
     let units = oriented.map_edges(|a, b| (weight(a, b) / largest * one) as u128);
     // Each triangle is seen twice from each corner.

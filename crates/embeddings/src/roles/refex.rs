@@ -194,20 +194,13 @@ impl Embedder for Refex {
     }
 
     fn train(&self, graph: &Graph, context: &mut Context) -> Result<Trained, Error> {
+        match context.learned {
+            Some(Learned::Refex(model)) => return Ok(self.replay(model, graph, context)?.into()),
+            Some(_) => return Err(Error::Model("refex did not make it".into())),
+            None => {}
+        }
         let (model, vectors) = self.extract(graph, context, true)?;
         let learned = context.request.keep_model.then_some(Learned::Refex(model));
         Ok(Trained { learned, ..vectors.into() })
-    }
-
-    fn transfer(
-        &self,
-        learned: &Learned,
-        graph: &Graph,
-        context: &mut Context,
-    ) -> Result<Trained, Error> {
-        let Learned::Refex(model) = learned else {
-            return Err(Error::Model("refex did not make it".into()));
-        };
-        Ok(self.replay(model, graph, context)?.into())
     }
 }

@@ -38,6 +38,21 @@ pub struct RolxModel {
 }
 
 impl Rolx {
+    /// Finds the roles of `model` in any graph.
+    fn apply(
+        &self,
+        model: &RolxModel,
+        graph: &Graph,
+        context: &mut Context,
+    ) -> Result<Trained, Error> {
+        let mut features = Distinct::of(&self.refex.replay(&model.refex, graph, context)?);
+        if !model.is_sound(features.rows.ncols()) {
+            return Err(Error::Model("its roles do not match its features".into()));
+        }
+        features.rows /= &aview1(&model.units);
+        model.assign(&features, &context.request.monitor)
+    }
+
     /// The profiles that describe `data` in the fewest bits.
     fn shortest(&self, data: ArrayView2<f64>, monitor: &Monitor) -> Result<Array2<f64>, Error> {
         let most = self.max_roles.min(data.nrows()).min(data.ncols());
@@ -127,6 +142,11 @@ impl Embedder for Rolx {
     }
 
     fn train(&self, graph: &Graph, context: &mut Context) -> Result<Trained, Error> {
+        match context.learned {
+            Some(Learned::Rolx(model)) => return self.apply(model, graph, context),
+            Some(_) => return Err(Error::Model("rolx did not make it".into())),
+            None => {}
+        }
         let (refex, values) = self.refex.extract(graph, context, false)?;
         let mut features = Distinct::of(&values);
         drop(values);
@@ -156,22 +176,5 @@ impl Embedder for Rolx {
         let model = RolxModel { refex, units, profiles };
         let trained = model.assign(&features, &request.monitor)?;
         Ok(Trained { learned: request.keep_model.then_some(Learned::Rolx(model)), ..trained })
-    }
-
-    fn transfer(
-        &self,
-        learned: &Learned,
-        graph: &Graph,
-        context: &mut Context,
-    ) -> Result<Trained, Error> {
-        let Learned::Rolx(model) = learned else {
-            return Err(Error::Model("rolx did not make it".into()));
-        };
-        let mut features = Distinct::of(&self.refex.replay(&model.refex, graph, context)?);
-        if !model.is_sound(features.rows.ncols()) {
-            return Err(Error::Model("its roles do not match its features".into()));
-        }
-        features.rows /= &aview1(&model.units);
-        model.assign(&features, &context.request.monitor)
     }
 }

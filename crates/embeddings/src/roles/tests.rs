@@ -45,6 +45,17 @@ fn weights_add_up_and_directions_split_the_degree() {
 }
 
 #[test]
+fn a_light_triangle_counts_beside_a_heavy_edge() {
+    let mut builder = nodelens_graph_core::GraphBuilder::new(Direction::Undirected);
+    for (a, b, weight) in [("0", "1", 1.0), ("1", "2", 3.0), ("0", "2", 5.0), ("3", "4", 1e25)] {
+        builder.add_weighted_edge(a, b, weight);
+    }
+    let closing = super::closing_edges(&builder.build().unwrap().graph, &Default::default());
+    let gaps = closing.unwrap().into_iter().zip([3.0, 5.0, 1.0, 0.0, 0.0]).map(|(a, b)| a - b);
+    assert!(gaps.map(f64::abs).all(|gap| gap < 1e-10));
+}
+
+#[test]
 fn a_ring_keeps_one_feature_unless_more_are_asked_for() {
     let ring = generators::ring(20);
     let table = Refex::default().embed(&ring, &Request::default()).unwrap().table;

@@ -4,7 +4,7 @@ use nodelens_graph_core::Graph;
 
 use super::{Session, SkipGram, Tokens, Windows};
 use crate::walks::GraphWalker;
-use crate::{About, Context, Embedder, Error, Family, Learned, Trained, Walks};
+use crate::{About, Context, Embedder, Error, Family, Trained, Walks};
 
 settings! {
     /// DeepWalk (Perozzi, Al-Rfou and Skiena, 2014): nodes that share random walks are close.
@@ -51,15 +51,6 @@ impl Embedder for DeepWalk {
     fn train(&self, graph: &Graph, context: &mut Context) -> Result<Trained, Error> {
         self.as_node2vec().train(graph, context)
     }
-
-    fn transfer(
-        &self,
-        learned: &Learned,
-        graph: &Graph,
-        context: &mut Context,
-    ) -> Result<Trained, Error> {
-        self.as_node2vec().transfer(learned, graph, context)
-    }
 }
 
 impl Embedder for Node2Vec {
@@ -83,21 +74,7 @@ impl Embedder for Node2Vec {
     }
 
     fn train(&self, graph: &Graph, context: &mut Context) -> Result<Trained, Error> {
-        self.fit(graph, Session::fresh(graph, context)?)
-    }
-
-    fn transfer(
-        &self,
-        learned: &Learned,
-        graph: &Graph,
-        context: &mut Context,
-    ) -> Result<Trained, Error> {
-        self.fit(graph, Session::resumed(learned, self.about().family, graph, context)?)
-    }
-}
-
-impl Node2Vec {
-    fn fit(&self, graph: &Graph, session: Session) -> Result<Trained, Error> {
+        let session = Session::start(graph, context)?;
         let Walks { walks, length, p, q } = self.walks;
         let (walker, tokens) =
             (GraphWalker::new(graph, p, q), Tokens::identity(graph.node_count()));

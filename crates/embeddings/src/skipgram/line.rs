@@ -10,7 +10,7 @@ use rand::RngCore;
 use super::trainer::{Buckets, Census, Corpus, seconds_per_pair};
 use super::{Objective, Session, Tokens};
 use crate::walks::Steps;
-use crate::{About, Context, Embedder, Error, Family, Learned, Trained, alias, vectors};
+use crate::{About, Context, Embedder, Error, Family, Trained, alias, vectors};
 
 choice! {
     /// What LINE preserves.
@@ -55,32 +55,6 @@ impl Line {
         let runs = [(objective(true), 0..split), (objective(false), split..dimension)];
         runs.into_iter().filter(|(_, columns)| !columns.is_empty())
     }
-
-    fn fit(
-        &self,
-        graph: &Graph,
-        mut session: Session,
-        context: &mut Context,
-    ) -> Result<Trained, Error> {
-        let (steps, tokens) = (Steps::new(graph.outgoing()), Tokens::identity(graph.node_count()));
-        let mut embedding = Array2::zeros((graph.node_count(), session.dimension));
-        for (objective, columns) in self.runs(session.dimension) {
-            let corpus = Edges::new(graph, &steps, self.samples(graph), objective.tied);
-            let mut learned = session.learn(&corpus, &tokens, objective, columns.len())?;
-            if self.order == LineOrder::Both {
-                vectors::normalize_rows(&mut learned);
-            }
-            embedding.slice_mut(s![.., columns]).assign(&learned);
-        }
-        let is_sink = |&node: &u32| graph.degree(node) > 0 && graph.neighbors(node).is_empty();
-        let sinks = graph.nodes().filter(is_sink).count();
-        if self.order == LineOrder::Second && sinks > 0 {
-            context.notice(format!(
-                "nodes that no edge leaves ({sinks}) get the zero vector; order=both places them"
-            ));
-        }
-        Ok(session.finish(embedding.view()))
-    }
 }
 
 impl Embedder for Line {
@@ -109,16 +83,25 @@ impl Embedder for Line {
     }
 
     fn train(&self, graph: &Graph, context: &mut Context) -> Result<Trained, Error> {
-        self.fit(graph, Session::fresh(graph, context)?, context)
-    }
-
-    fn transfer(
-        &self,
-        learned: &Learned,
-        graph: &Graph,
-        context: &mut Context,
-    ) -> Result<Trained, Error> {
-        self.fit(graph, Session::resumed(learned, self.about().family, graph, context)?, context)
+        let mut session = Session::start(graph, context)?;
+        let (steps, tokens) = (Steps::new(graph.outgoing()), Tokens::identity(graph.node_count()));
+        let mut embedding = Array2::zeros((graph.node_count(), session.dimension));
+        for (objective, columns) in self.runs(session.dimension) {
+            let corpus = Edges::new(graph, &steps, self.samples(graph), objective.tied);
+            let mut learned = session.learn(&corpus, &tokens, objective, columns.len())?;
+            if self.order == LineOrder::Both {
+                vectors::normalize_rows(&mut learned);
+            }
+            embedding.slice_mut(s![.., columns]).assign(&learned);
+        }
+        let is_sink = |&node: &u32| graph.degree(node) > 0 && graph.neighbors(node).is_empty();
+        let sinks = graph.nodes().filter(is_sink).count();
+        if self.order == LineOrder::Second && sinks > 0 {
+            context.notice(format!(
+                "nodes that no edge leaves ({sinks}) get the zero vector; order=both places them"
+            ));
+        }
+        Ok(session.finish(embedding.view()))
     }
 }
 

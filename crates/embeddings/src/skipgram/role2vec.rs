@@ -5,7 +5,7 @@ use nodelens_motifs::Motif;
 
 use super::{STRUCTURAL_PACE, Session, SkipGram, TokenMap, Tokens, Windows};
 use crate::walks::GraphWalker;
-use crate::{About, Context, Embedder, Error, Family, Learned, Trained, colours};
+use crate::{About, Context, Embedder, Error, Family, Trained, colours};
 
 choice! {
     /// How Role2Vec labels a node.
@@ -40,29 +40,6 @@ settings! {
 impl Role2Vec {
     fn walks(&self, tokens: usize, nodes: usize) -> usize {
         self.walks.unwrap_or((200 * tokens / nodes.max(1)).clamp(2, 10))
-    }
-
-    fn fit(
-        &self,
-        graph: &Graph,
-        session: Session,
-        context: &mut Context,
-    ) -> Result<Trained, Error> {
-        let nodes = graph.node_count();
-        let tokens = match self.labels {
-            RoleLabels::Graphlets => {
-                Tokens::shared(self.types(&graph.unweighted().undirected(), context)?)
-            }
-            RoleLabels::WeisfeilerLehman => Tokens::labelled(
-                nodes,
-                colours::rounds(graph).take(3).map(TokenMap::of_labels).collect(),
-            ),
-        };
-        let walks = self.walks(tokens.inputs.count, nodes);
-        let walker = GraphWalker::new(graph, 1.0, 1.0);
-        let corpus =
-            Windows::new(&walker, &tokens, walks, self.length, &self.training, session.request)?;
-        session.embed(&corpus, &tokens, corpus.objective(STRUCTURAL_PACE))
     }
 
     /// Groups the nodes by their binned graphlet counts.
@@ -132,15 +109,21 @@ impl Embedder for Role2Vec {
     }
 
     fn train(&self, graph: &Graph, context: &mut Context) -> Result<Trained, Error> {
-        self.fit(graph, Session::fresh(graph, context)?, context)
-    }
-
-    fn transfer(
-        &self,
-        learned: &Learned,
-        graph: &Graph,
-        context: &mut Context,
-    ) -> Result<Trained, Error> {
-        self.fit(graph, Session::resumed(learned, self.about().family, graph, context)?, context)
+        let session = Session::start(graph, context)?;
+        let nodes = graph.node_count();
+        let tokens = match self.labels {
+            RoleLabels::Graphlets => {
+                Tokens::shared(self.types(&graph.unweighted().undirected(), context)?)
+            }
+            RoleLabels::WeisfeilerLehman => Tokens::labelled(
+                nodes,
+                colours::rounds(graph).take(3).map(TokenMap::of_labels).collect(),
+            ),
+        };
+        let walks = self.walks(tokens.inputs.count, nodes);
+        let walker = GraphWalker::new(graph, 1.0, 1.0);
+        let corpus =
+            Windows::new(&walker, &tokens, walks, self.length, &self.training, session.request)?;
+        session.embed(&corpus, &tokens, corpus.objective(STRUCTURAL_PACE))
     }
 }

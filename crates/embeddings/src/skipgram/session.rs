@@ -49,11 +49,14 @@ pub(super) struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    /// Starts from nothing.
-    pub(super) fn fresh<'r: 'a>(
+    /// Starts from what the `context` says was learned, or else from nothing.
+    pub(super) fn start<'r: 'a>(
         graph: &'a Graph,
         context: &mut Context<'r>,
     ) -> Result<Self, Error> {
+        if let Some(learned) = context.learned {
+            return Self::resumed(learned, graph, context);
+        }
         let dimension =
             context.dimension(most_dimensions(graph), "more would take too much memory")?;
         let (request, ids) = (context.request, graph.ids());
@@ -61,9 +64,8 @@ impl<'a> Session<'a> {
     }
 
     /// Starts from a model, whose vectors stay as they are.
-    pub(super) fn resumed<'r: 'a>(
+    fn resumed<'r: 'a>(
         learned: &'a Learned,
-        family: Family,
         graph: &'a Graph,
         context: &mut Context<'r>,
     ) -> Result<Self, Error> {
@@ -81,7 +83,7 @@ impl<'a> Session<'a> {
                  among known ones"
             )));
         }
-        let proximity = (family == Family::Proximity).then_some(graph);
+        let proximity = (context.about.family == Family::Proximity).then_some(graph);
         let (old, new) = (known.len(), ids.len() - known.len());
         context.notice(format!("nodes that keep their vectors: {old}; nodes folded in: {new}"));
         Ok(Self {

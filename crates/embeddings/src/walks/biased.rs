@@ -247,3 +247,16 @@ impl Walker for GraphWalker<'_> {
         }
     }
 }
+
+#[cfg(test)]
+#[test]
+fn nearness_is_an_edge_in_lists_of_any_length() {
+    let dense = nodelens_graph_core::generators::preferential_attachment(150, 12, 0).unwrap();
+    let arcs = dense.edges().map(|edge| (edge.source, edge.target));
+    let directed = Graph::from_edges(150, arcs, nodelens_graph_core::Direction::Directed).unwrap();
+    for graph in [&dense, &directed] {
+        let walker = GraphWalker::new(graph, 1.0, 2.0);
+        let mut pairs = graph.nodes().flat_map(|a| graph.nodes().map(move |b| (a, b)));
+        assert!(pairs.all(|(a, b)| walker.is_near(a, b) == graph.has_edge(a, b)));
+    }
+}

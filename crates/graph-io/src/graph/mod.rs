@@ -129,8 +129,12 @@ fn detect(text: &str, name: &str) -> Parsed<Format> {
 }
 
 /// Reads pairs of the graph's nodes, laid out like an edge list, in the order of the file.
-pub fn read_pairs(path: impl AsRef<Path>, ids: &NodeIds) -> Result<Vec<[u32; 2]>, Error> {
-    Source::open(path.as_ref())?.parse(Encoding::default(), |text| {
+pub fn read_pairs(
+    path: impl AsRef<Path>,
+    ids: &NodeIds,
+    encoding: Encoding,
+) -> Result<Vec<[u32; 2]>, Error> {
+    Source::open(path.as_ref())?.parse(encoding, |text| {
         let mut sheet = Sheet::new(text, Kind::Pairs, Separator::Auto, Some(ids))?;
         let options = GraphOptions { weights: Weights::None, ..GraphOptions::default() };
         let columns = layout::find(&mut sheet, &options)?;

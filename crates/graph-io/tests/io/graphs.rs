@@ -260,9 +260,9 @@ fn pairs_keep_their_order_and_must_be_nodes() {
     let (file, ids) =
         (tempfile::NamedTempFile::new().unwrap(), NodeIds::new(["a", "b", "c", "#d"]).unwrap());
     std::fs::write(&file, "c a\na b\nc a\n").unwrap();
-    assert_eq!(read_pairs(&file, &ids).unwrap(), [[2, 0], [0, 1], [2, 0]]);
+    assert_eq!(read_pairs(&file, &ids, Default::default()).unwrap(), [[2, 0], [0, 1], [2, 0]]);
     std::fs::write(&file, "source,target\n#d,a\nsource,target\na,b\n").unwrap();
-    assert_eq!(read_pairs(&file, &ids).unwrap(), [[3, 0], [0, 1]]);
+    assert_eq!(read_pairs(&file, &ids, Default::default()).unwrap(), [[3, 0], [0, 1]]);
     std::fs::write(&file, "source,target\na,z\n").unwrap();
-    assert_refused(read_pairs(&file, &ids), "line 2|\"z\"");
+    assert_refused(read_pairs(&file, &ids, Default::default()), "line 2|\"z\"");
 }

@@ -100,7 +100,7 @@ proptest! {
             assert_eq!(read_graph(path, &options(direction(&graph))).unwrap().graph, graph, "{path:?}");
             let pairs = [[1, 0], [0, 1], [1, 0]];
             output.write_pairs(graph.ids(), &pairs).unwrap();
-            assert_eq!(read_pairs(path, graph.ids()).unwrap(), pairs, "{path:?}");
+            assert_eq!(read_pairs(path, graph.ids(), Default::default()).unwrap(), pairs, "{path:?}");
         });
     }
 

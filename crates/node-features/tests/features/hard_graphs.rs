@@ -73,6 +73,35 @@ fn the_eigenvector_of_a_long_grid_is_a_product_of_sines() {
 }
 
 #[test]
+fn distances_on_a_wide_grid_add_up_along_its_axes() {
+    let (rows, columns) = (30, 90);
+    let found = features(&generators::grid(rows, columns), "closeness,eccentricity");
+    let along = |at: usize, len: usize| (0..len).map(|other| other.abs_diff(at)).sum::<usize>();
+    for node in 0..rows * columns {
+        let (row, column) = (node / columns, node % columns);
+        let total = columns * along(row, rows) + rows * along(column, columns);
+        let farthest = row.max(rows - 1 - row) + column.max(columns - 1 - column);
+        let expected = [(rows * columns - 1) as f64 / total as f64, farthest as f64];
+        assert_close(Feature::Closeness, found.table.row(node as u32), &expected, 1e-12);
+    }
+}
+
+#[test]
+fn pagerank_meets_its_equations_on_a_graph_of_many_tasks() {
+    let core = generators::preferential_attachment(20_000, 2, 0).unwrap();
+    let pairs = (20_000..20_100).step_by(2).map(|node| (node, node + 1));
+    let edges = core.edges().map(|edge| (edge.source, edge.target)).chain(pairs);
+    // The last hundred nodes are isolated.
+    let graph = Graph::from_edges(20_200, edges, Direction::Undirected).unwrap();
+    let ranks = column(&features(&graph, "pagerank"), Feature::Pagerank);
+    let jumps = (0.15 + 0.85 * ranks[20_100..].iter().sum::<f64>()) / 20_200.0;
+    let sent = |&node: &u32| ranks[node as usize] / graph.degree(node) as f64;
+    let step = |node| jumps + 0.85 * graph.neighbors(node).iter().map(sent).sum::<f64>();
+    let change: f64 = graph.nodes().map(|node| (step(node) - ranks[node as usize]).abs()).sum();
+    assert!(change < 2e-9, "{change}");
+}
+
+#[test]
 fn a_huge_hub_is_folded_and_so_exact() {
     let found = features(&generators::star(200_000), "betweenness,load,constraint,hub");
     assert!(found.approximate.is_empty());

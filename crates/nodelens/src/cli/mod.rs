@@ -39,9 +39,9 @@ pub struct Arguments {
     /// The number of threads, which changes no result [default: one per core]
     #[arg(long, global = true, help_heading = "General", value_name = "N", value_parser = clap::value_parser!(u16).range(..=1024))]
     pub threads: Option<u16>,
-    /// The seed of all random choices
-    #[arg(long, global = true, help_heading = "General", value_name = "N", default_value_t = 0)]
-    pub seed: u64,
+    /// The seed of all random choices [default: 0]
+    #[arg(long, global = true, help_heading = "General", value_name = "N")]
+    pub seed: Option<u64>,
     /// Show no progress and no notices
     #[arg(short, long, global = true, help_heading = "General")]
     pub quiet: bool,
@@ -79,7 +79,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>, build: Option<PathBuf
 
 fn run(arguments: &Arguments, bars: &MultiProgress, build: Option<PathBuf>) -> Result<u8, Error> {
     let mut session = Session::default();
-    session.seed = arguments.seed;
+    session.seed = arguments.seed.unwrap_or_default();
     session.stdout_is_taken = arguments.json;
     session.build = build;
     if !arguments.quiet {

@@ -22,6 +22,9 @@ where plan.json holds, for instance:
 pub struct Run {
     /// The plan, in JSON
     pub plan: PathBuf,
+    /// Replaces the plan's own seed.
+    #[arg(from_global)]
+    pub seed: Option<u64>,
     /// A folder for report.html, results.json and figures/
     #[arg(short, long, value_name = "DIR", default_value = "out")]
     pub output: PathBuf,
@@ -35,9 +38,7 @@ impl Run {
     pub fn run(&self, session: &mut Session) -> Result<Answer, Error> {
         let mut plan = session.read(|| Plan::read(&self.plan))?;
         plan.validate().map_err(nodelens_pipeline::Error::at(&self.plan))?;
-        if session.seed != 0 {
-            plan.seed = session.seed;
-        }
+        plan.seed = self.seed.unwrap_or(plan.seed);
         let cache = self.cache.clone().unwrap_or_else(|| self.output.join("cache"));
         let runner = session.runner(Some(&cache))?;
         let results = run_plan(plan, Some(&self.plan), Some(&self.output), &runner, session)?;

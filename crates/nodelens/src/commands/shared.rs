@@ -126,7 +126,7 @@ pub struct LabelFlags {
     /// The column of labels
     #[arg(long, help_heading = "Reading", value_name = "COLUMN", requires = "labels")]
     pub label_column: Option<Column>,
-    /// What the labels are: classes or numbers
+    /// What the labels are: classes or numbers. In `evaluate` the task decides
     #[arg(long, help_heading = "Reading", value_name = "KIND", default_value_t)]
     pub label_kind: LabelKind,
     /// Skip the labels of nodes that the graph does not have

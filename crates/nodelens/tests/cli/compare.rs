@@ -96,6 +96,32 @@ fn desk_with_plan() -> Desk {
 }
 
 #[test]
+fn a_seed_of_0_replaces_that_of_the_plan() {
+    let desk = Desk::new();
+    desk.text("generate tree --nodes 40 -o tree.txt");
+    desk.write(
+        "plan.json",
+        r#"{"graphs": [{"path": "tree.txt"}], "methods": ["refex"], "seed": 5}"#,
+    );
+    for (flags, seed) in [("", 5), ("--seed 0", 0)] {
+        desk.text(&format!("run plan.json {flags}"));
+        assert_eq!(desk.untimed("out/results.json")["plan"]["seed"], seed);
+    }
+}
+
+#[test]
+fn a_cached_concatenation_has_the_rows_of_the_nodes_that_are_scored() {
+    let desk = Desk::new();
+    let some = Vec::from_iter((0..30).map(|node| format!("{node},{}\n", node * node % 7)));
+    desk.write("some.csv", &format!("id,x\n{}", some.concat()));
+    desk.text("generate tree --nodes 40 -o tree.txt");
+    for (flags, rows) in [("", 40), ("--embedding some.csv --allow-missing", 30)] {
+        desk.text(&format!("compare tree.txt --methods rolx+prone --cache cache -o out {flags}"));
+        assert_eq!(desk.read("out/embeddings/rolx+prone.csv").lines().count(), 1 + rows);
+    }
+}
+
+#[test]
 fn a_killed_run_resumes_and_damaged_entries_are_computed_again() {
     let desk = desk_with_plan();
     desk.text("run plan.json -o whole");

@@ -6,7 +6,7 @@ mod signature;
 use nodelens_graph_core::Graph;
 
 use super::{STRUCTURAL_PACE, Session, SkipGram, Tokens, Windows};
-use crate::{About, Context, Embedder, Error, Family, Learned, Trained};
+use crate::{About, Context, Embedder, Error, Family, Trained};
 use layers::Layers;
 use signature::Signatures;
 
@@ -45,38 +45,6 @@ impl Struc2Vec {
         self.candidates
             .unwrap_or_else(|| if nodes <= SMALL { nodes } else { 2 * nodes.ilog2() as usize })
     }
-
-    fn fit(
-        &self,
-        graph: &Graph,
-        session: Session,
-        context: &mut Context,
-    ) -> Result<Trained, Error> {
-        let monitor = &session.request.monitor;
-        let compress = self.compress.unwrap_or(graph.node_count() > SMALL);
-        let signatures = Signatures::new(graph, self.layers(graph), compress, monitor)?;
-        if signatures.approximate > 0 {
-            context.notice(format!(
-                "very large rings were binned by degree or left out, around {} of {} nodes",
-                signatures.approximate,
-                graph.node_count()
-            ));
-        }
-        let layers = Layers::new(&signatures, self.candidates(graph), monitor)?;
-        let Signatures { classes, distinct, .. } = signatures;
-        drop(distinct);
-        let stops = Tokens::identity(classes.count);
-        let corpus = Windows::new(
-            &layers,
-            &stops,
-            self.walks,
-            self.length,
-            &self.training,
-            session.request,
-        )?;
-
-        session.embed(&corpus, &Tokens::shared(classes), corpus.objective(STRUCTURAL_PACE))
-    }
 }
 
 impl Embedder for Struc2Vec {
@@ -104,15 +72,30 @@ impl Embedder for Struc2Vec {
     }
 
     fn train(&self, graph: &Graph, context: &mut Context) -> Result<Trained, Error> {
-        self.fit(graph, Session::fresh(graph, context)?, context)
-    }
+        let session = Session::start(graph, context)?;
+        let monitor = &session.request.monitor;
+        let compress = self.compress.unwrap_or(graph.node_count() > SMALL);
+        let signatures = Signatures::new(graph, self.layers(graph), compress, monitor)?;
+        if signatures.approximate > 0 {
+            context.notice(format!(
+                "very large rings were binned by degree or left out, around {} of {} nodes",
+                signatures.approximate,
+                graph.node_count()
+            ));
+        }
+        let layers = Layers::new(&signatures, self.candidates(graph), monitor)?;
+        let Signatures { classes, distinct, .. } = signatures;
+        drop(distinct);
+        let stops = Tokens::identity(classes.count);
+        let corpus = Windows::new(
+            &layers,
+            &stops,
+            self.walks,
+            self.length,
+            &self.training,
+            session.request,
+        )?;
 
-    fn transfer(
-        &self,
-        learned: &Learned,
-        graph: &Graph,
-        context: &mut Context,
-    ) -> Result<Trained, Error> {
-        self.fit(graph, Session::resumed(learned, self.about().family, graph, context)?, context)
+        session.embed(&corpus, &Tokens::shared(classes), corpus.objective(STRUCTURAL_PACE))
     }
 }
