@@ -61,7 +61,12 @@ impl Bench {
         for task in bench::tasks().filter(is_asked) {
             for graph in graphs.clone() {
                 announce(task, graph.unwrap_or_default());
-                measured.push(bench::measure(task, graph, !self.no_peers, programs, &monitor)?);
+                match bench::measure(task, graph, !self.no_peers, programs, &monitor) {
+                    Ok(found) => measured.push(found),
+                    // Not every task suits every graph.
+                    Err(error) if graph.is_some() => eprintln!("left out: {error:#}"),
+                    Err(error) => return Err(error),
+                }
                 let json = serde_json::to_string_pretty(&measured)?;
                 std::fs::write(self.output.join("bench.json"), json)?;
             }

@@ -19,7 +19,7 @@ pub enum Error {
     TooManyEdges(usize),
     #[error("`random_graphs` must be from 2 to 10000, got {0}")]
     RandomGraphs(usize),
-    #[error("these motif counts belong to another graph")]
+    #[error("these motif counts belong to another graph, or have none per arc; use `count`")]
     OtherGraph,
     #[error(transparent)]
     Graph(#[from] nodelens_graph_core::Error),

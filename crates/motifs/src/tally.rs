@@ -12,7 +12,7 @@ use rayon::prelude::*;
 /// The most that a thread keeps to itself, in bytes.
 const PRIVATE_BYTES: usize = if cfg!(test) { 64 } else { 32 << 20 };
 
-/// A number whose sums are exact, and so the same in any order.
+/// A number whose sums are the same in any order, as those of floats are not.
 pub trait Count: Copy + Default + AddAssign + Send + Sync {}
 
 impl Count for u32 {}
@@ -135,4 +135,24 @@ fn private_and_shared_rows_add_up_alike() {
         |(), rows, rank| (0..rank).for_each(|row| rows.add(row, |row| row[1] += 1)),
     );
     assert_eq!(sums.unwrap(), Vec::from_iter((0..100).flat_map(|rank| [0, 99 - rank, 0])));
+}
+
+/// Only unit tests have so little private room that small graphs reach the shared rows.
+#[cfg(test)]
+#[test]
+fn counts_through_shared_rows_follow_the_formulas() {
+    use crate::{Motif, count};
+    use nodelens_graph_core::{Direction, Graph, generators};
+
+    let sides = (0..7).flat_map(|left| (7..12).map(move |right| (left, right)));
+    let bipartite = Graph::from_edges(12, sides, Direction::Undirected).unwrap();
+    let complete = generators::complete(12);
+    for (graph, motif, expected) in [
+        (&complete, Motif::Triangle, 10),
+        (&complete, Motif::Clique4, 45),
+        (&bipartite, Motif::Cycle4, 6 * 4),
+    ] {
+        let counts = count(graph, motif, &Default::default()).unwrap();
+        assert!(counts.per_arc.iter().all(|&count| count == expected), "{motif}");
+    }
 }

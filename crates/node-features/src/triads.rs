@@ -57,6 +57,7 @@ impl<'a> Triads<'a> {
             let unit = graph.max_degree() as f64 / LARGEST;
             let units: Vec<u64> = shares.iter().map(|share| (share / unit) as u64).collect();
             let indirect = oriented.sum_triangles(monitor, |it| units[it.ranks[2] as usize])?;
+            // A signed number converts faster.
             let tie = |edge: usize| 1.0 + unit * indirect[edge] as i64 as f64;
             return Ok(oriented.sum_edges(|edge, ends| invested(tie(edge), ends)));
         }

@@ -6,12 +6,13 @@
 //! ```
 //! use nodelens_numerics::{parallel, random};
 //! use rand::Rng;
+//! use rayon::prelude::*;
 //!
 //! let darts = 100_000;
-//! let hits = parallel::sum(darts, 1024, |dart| {
+//! let hits = parallel::sum((0..darts).into_par_iter().map(|dart| {
 //!     let mut rng = random::stream(7, &[dart as u64]);
 //!     f64::from(f64::hypot(rng.r#gen(), rng.r#gen()) < 1.0)
-//! });
+//! }));
 //! assert!((4.0 * hits / darts as f64 - std::f64::consts::PI).abs() < 0.03);
 //! ```
 //!

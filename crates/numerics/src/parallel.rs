@@ -31,9 +31,9 @@ pub fn reduce<T: Send>(
     merge(left, right)
 }
 
-/// The sum of `term(i)` over `0..len`, with `size` terms to a task.
-pub fn sum(len: usize, size: usize, term: impl Fn(usize) -> f64 + Sync) -> f64 {
-    reduce(0..len, size, &|range| range.map(&term).sum(), &|a: f64, b| a + b)
+/// Adds the results of tasks in the order of the tasks.
+pub fn sum(results: impl IndexedParallelIterator<Item = f64>) -> f64 {
+    Vec::from_par_iter(results).iter().sum()
 }
 
 /// Adds `other` to the start of `sum`: the usual `merge` for [`reduce`].
@@ -69,6 +69,8 @@ pub fn map_rows<T: Clone + Default + Send>(
 }
 
 /// Prepares a pool of `threads` threads; 0 means one per core.
+///
+/// It also has glibc keep up to 64 MB of freed memory per thread for reuse, in the whole process.
 pub fn pool(threads: usize) -> rayon::ThreadPoolBuilder {
     crate::memory::keep_freed_arrays();
     rayon::ThreadPoolBuilder::new().num_threads(threads)
@@ -89,7 +91,10 @@ mod tests {
     #[test]
     fn sums_have_the_same_bits_on_any_number_of_threads() {
         let basel = |threads| {
-            with_threads(threads, || sum(100_000, 97, |i| (i as f64 + 1.0).powi(-2))).unwrap()
+            with_threads(threads, || {
+                sum((1..100_001).into_par_iter().map(|i| f64::from(i).powi(-2)))
+            })
+            .unwrap()
         };
         assert!((basel(1) - std::f64::consts::PI.powi(2) / 6.0).abs() < 1e-5);
         assert_eq!(basel(1).to_bits(), basel(7).to_bits());

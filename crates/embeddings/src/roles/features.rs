@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
+use std::ops::AddAssign;
 
 use nodelens_graph_core::{Adjacency, Cancelled, Graph, Monitor};
-use nodelens_motifs::Oriented;
+use nodelens_motifs::{Count, Oriented};
 use nodelens_numerics::memory;
 use nodelens_numerics::simd::{self, LOOK_AHEAD};
 use rayon::prelude::*;
@@ -181,19 +182,33 @@ pub(crate) fn closing_edges(graph: &Graph, monitor: &Monitor) -> Result<Vec<f64>
     let Some(weights) = arcs.weights() else {
         return Ok(oriented.triangles_per_node(monitor)?.into_iter().map(|n| n as f64).collect());
     };
-    // In fixed point the order of the sums does not matter. None exceeds that of all arcs.
-    let largest = weights.iter().copied().fold(0.0, f64::max);
-    let one = (1u128 << 127) as f64 / weights.iter().map(|weight| weight / largest).sum::<f64>();
-    let weight = |a, b| arcs.find_arc(a, b).map_or(0.0, |at| arcs.weight(at));
-    let units = oriented.map_edges(|a, b| (weight(a, b) / largest * one) as u128);
+    let weights = oriented.map_edges(|a, b| arcs.find_arc(a, b).map_or(0.0, |at| weights[at]));
+    // In fixed point the order of a sum does not matter. Each node's unit is its largest term.
+    const ONE: f64 = (1u64 << 62) as f64;
+    let largest = oriented.sum_corners(monitor, |it| Largest(weights[it.edges[2]]))?;
+    let by_rank = oriented.map_nodes(|node| largest[node as usize].0);
+    let twice = oriented.sum_corners(monitor, |it| {
+        u128::from((weights[it.edges[2]] / by_rank[it.ranks[0] as usize] * ONE) as u64)
+    })?;
     // Each triangle is seen twice from each corner.
-    let twice = oriented.sum_corners(monitor, |triangle| units[triangle.edges[2]])?;
-    Ok(twice.into_iter().map(|sum| sum as f64 / one / 2.0 * largest).collect())
+    Ok(twice.into_iter().zip(largest).map(|(sum, unit)| sum as f64 / ONE / 2.0 * unit.0).collect())
 }
+
+/// A number whose sum with others is the largest of them.
+#[derive(Clone, Copy, Default)]
+struct Largest(f64);
+
+impl AddAssign for Largest {
+    fn add_assign(&mut self, other: Self) {
+        self.0 = self.0.max(other.0);
+    }
+}
+
+impl Count for Largest {}
 
 /// Keeps 30 bits, and stays finite. Sums of such values hardly depend on their order, so nodes
 /// that are alike get the very same numbers.
 fn rounded(value: f64) -> f64 {
     const DROPPED: u32 = f64::MANTISSA_DIGITS - 30;
-    f64::from_bits((value.min(1e290).to_bits() + (1 << (DROPPED - 1))) >> DROPPED << DROPPED)
+    f64::from_bits((value.abs().min(1e290).to_bits() + (1 << (DROPPED - 1))) >> DROPPED << DROPPED)
 }

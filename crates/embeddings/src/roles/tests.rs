@@ -47,7 +47,7 @@ fn weights_add_up_and_directions_split_the_degree() {
 #[test]
 fn a_light_triangle_counts_beside_a_heavy_edge() {
     let mut builder = nodelens_graph_core::GraphBuilder::new(Direction::Undirected);
-    for (a, b, weight) in [("0", "1", 1.0), ("1", "2", 3.0), ("0", "2", 5.0), ("3", "4", 1e25)] {
+    for (a, b, weight) in [("0", "1", 1.0), ("1", "2", 3.0), ("0", "2", 5.0), ("3", "4", 1e300)] {
         builder.add_weighted_edge(a, b, weight);
     }
     let closing = super::closing_edges(&builder.build().unwrap().graph, &Default::default());

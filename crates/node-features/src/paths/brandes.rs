@@ -237,7 +237,7 @@ impl<const LANES: usize> Search<2> for Brandes<'_, LANES> {
     }
 
     fn weight(&self, node: usize) -> u32 {
-        self.weights[node]
+        if self.block.outgoing.of(node).len() > 0 { self.weights[node] } else { 0 }
     }
 
     fn width(&self) -> usize {
@@ -296,7 +296,8 @@ impl<const LANES: usize> Search<2> for Brandes<'_, LANES> {
 
     fn estimate(&self, Tally { sources, sums, .. }: &Tally<Halves>) -> Vec<[f64; 2]> {
         let searched: u32 = sources.iter().map(|source| source.weight).sum();
-        let scale = f64::from(self.weights.iter().sum::<u32>()) / f64::from(searched);
+        let all: u32 = (0..sums.len()).map(|node| self.weight(node)).sum();
+        let scale = f64::from(all) / f64::from(searched.max(1));
         let features =
             |&Halves([a, b]): &Halves| if self.halves == BOTH { [a, b] } else { [a + b; 2] };
         sums.iter().map(|sum| features(sum).map(|traffic| scale * traffic)).collect()

@@ -36,19 +36,18 @@ pub(crate) fn distances(
     };
     let columns = fill_columns(&layout, FEATURES.map(|_| vec![0.0; nodes]), |block| {
         let mut found = survey(block)?;
-        let rim = (eccentricity && found.sample.is_some()).then(|| rim(block, &found));
-        let block = block.reversed();
-        if passes == 2 {
-            let Surveyed { values, sample } = survey(block)?;
-            found
-                .values
-                .iter_mut()
-                .zip(values)
-                .for_each(|(to, from)| to[FARTHEST] = from[FARTHEST]);
-            if let Some((sources, errors)) = sample {
-                found.sample.get_or_insert((sources, [0.0; _])).1[FARTHEST] = errors[FARTHEST];
+        let reverse = (passes == 2).then(|| survey(block.reversed())).transpose()?;
+        let is_sampled = reverse.as_ref().unwrap_or(&found).sample.is_some();
+        let rim = (eccentricity && is_sampled).then(|| rim(block, &found));
+        if let Some(Surveyed { values, sample }) = reverse {
+            let pairs = found.values.iter_mut().zip(values);
+            pairs.for_each(|(to, from)| to[FARTHEST] = from[FARTHEST]);
+            found.sample = found.sample.or(sample.map(|(sources, _)| (sources, [0.0; _])));
+            if let Some((_, errors)) = &mut found.sample {
+                errors[FARTHEST] = sample.map_or(0.0, |(_, errors)| errors[FARTHEST]);
             }
         }
+        let block = block.reversed();
         // A block that is sampled has more nodes than these.
         if let Some(rim) = rim {
             let sums = if block.is_wide {

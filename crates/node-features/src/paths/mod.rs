@@ -1,6 +1,6 @@
 //! The features that follow from shortest paths, which are counted in hops.
 //!
-//! Searches start from many sources at once, so that one pass over a node's neighbours
+//! Searches start from many sources at once where they can, so that one pass over a node's neighbours
 //! serves them all. `survey` decides which sources they get.
 
 mod bit_search;

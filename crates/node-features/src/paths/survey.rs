@@ -25,7 +25,7 @@ pub(super) trait Search<const N: usize>: Sync {
     type Scratch: Send;
 
     fn block(&self) -> Block<'_>;
-    /// The number of nodes that `node` stands for.
+    /// The number of sources that `node` stands for: 0 if a search from it would add nothing.
     fn weight(&self, _node: usize) -> u32 {
         1
     }
@@ -102,7 +102,8 @@ impl<'a> Surveyor<'a> {
     ) -> Result<Option<Surveyed<N>>, Cancelled> {
         let block = search.block();
         let source = |node| Source { node, weight: search.weight(node) };
-        let all: Vec<Source> = (0..block.nodes.len()).map(source).collect();
+        let all: Vec<Source> =
+            (0..block.nodes.len()).map(source).filter(|it| it.weight > 0).collect();
         if !self.is_affordable(search, &all)? {
             return Ok(None);
         }
@@ -129,6 +130,9 @@ impl<'a> Surveyor<'a> {
         let batches = all.chunks(search.width());
         if 2.0 * size * batches.len() as f64 > budget {
             return Ok(false);
+        }
+        if batches.len() <= TRIED {
+            return Ok(true);
         }
         let spacing = batches.len().div_ceil(TRIED);
         let trial: Vec<Source> =

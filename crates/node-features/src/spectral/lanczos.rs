@@ -7,10 +7,10 @@
 use std::sync::Arc;
 
 use nodelens_graph_core::{Cancelled, Stage};
-use nodelens_numerics::simd;
+use nodelens_numerics::{parallel, simd};
 use rayon::prelude::*;
 
-use super::product::{ENTRIES, in_order};
+use super::product::ENTRIES;
 use super::{Leading, normalize};
 
 /// The basis vectors that are kept.
@@ -101,7 +101,7 @@ fn add_scaled<'a>(
     factors: &[f64],
     vectors: impl IntoIterator<Item = &'a Arc<Vec<f64>>> + Copy + Sync,
 ) -> f64 {
-    in_order(sum.par_chunks_mut(ENTRIES).enumerate().map(|(part, sum)| {
+    parallel::sum(sum.par_chunks_mut(ENTRIES).enumerate().map(|(part, sum)| {
         simd::vectorized(
             #[inline(always)]
             || {

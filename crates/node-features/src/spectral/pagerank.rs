@@ -1,15 +1,15 @@
 //! PageRank.
 
 use nodelens_graph_core::{Cancelled, Graph, Monitor, Stage};
-use nodelens_numerics::simd;
+use nodelens_numerics::{parallel, simd};
 use rayon::prelude::*;
 
-use super::product::{ENTRIES, Matrix, in_order};
+use super::product::{ENTRIES, Matrix};
 
 const DAMPING: f64 = 0.85;
 /// The iteration ends when one more plain step would change the ranks by less than this in total.
 const TOLERANCE: f64 = 1e-9;
-/// Enough steps, as each shrinks that change by the damping at least.
+/// Enough plain steps, as each shrinks that change by the damping at least.
 const STEPS: usize = 140;
 
 pub(crate) fn pagerank(graph: &Graph, monitor: &Monitor) -> Result<Vec<f64>, Cancelled> {
@@ -39,7 +39,7 @@ fn by_power_iteration(
         let teleported = (1.0 - DAMPING + DAMPING * stranded) / nodes;
         matrix.multiply(&sent, &mut received);
         let parts = ranks.par_chunks_mut(ENTRIES).zip(sent.par_chunks_mut(ENTRIES)).enumerate();
-        let change = in_order(parts.map(|(part, (ranks, sent))| {
+        let change = parallel::sum(parts.map(|(part, (ranks, sent))| {
             let mut change = 0.0;
             for ((rank, sent), node) in ranks.iter_mut().zip(sent).zip(part * ENTRIES..) {
                 let new = teleported + DAMPING * received[node];
@@ -66,16 +66,22 @@ fn by_conjugate_gradients(
     let nodes = graph.node_count();
     let degrees = Vec::from_iter(graph.nodes().map(|node| graph.degree(node).max(1) as f64));
     let shares = Vec::from_iter(degrees.iter().map(|degree| degree.recip()));
-    // The first step goes to equal ranks, which give every component its true total.
-    let start = |node| if graph.degree(node) == 0 { 1.0 - DAMPING } else { shares[node as usize] };
-    let mut direction: Vec<f64> = graph.nodes().map(start).collect();
-    let (mut ranks, mut residual, mut product) =
-        (vec![0.0; nodes], vec![1.0; nodes], vec![0.0; nodes]);
+    // Equal ranks give every component its true total.
+    let start = |node| if graph.degree(node) == 0 { 1.0 } else { (1.0 - DAMPING).recip() };
+    let mut ranks: Vec<f64> = graph.nodes().map(start).collect();
+    let (total, mut product) = (ranks.iter().sum::<f64>(), vec![0.0; nodes]);
+    let over_degrees =
+        |values: &[f64]| Vec::from_iter(values.iter().zip(&shares).map(|(x, y)| x * y));
+    matrix.multiply(&over_degrees(&ranks), &mut product);
+    let unmet = |(rank, received): (&f64, &f64)| 1.0 - rank + DAMPING * received;
+    let mut residual: Vec<f64> = ranks.iter().zip(&product).map(unmet).collect();
+    let mut direction = over_degrees(&residual);
     // The squares of the residual over D, and of the direction times D.
-    let (mut remaining, mut spread) = (0.0, 0.0);
-    for step in 0..STEPS {
+    let mut remaining = simd::dot(&residual, &direction);
+    let mut spread = remaining;
+    for _ in 0..STEPS {
         let curvature = spread - DAMPING * matrix.multiply(&direction, &mut product);
-        let length = if step == 0 { (1.0 - DAMPING).recip() } else { remaining / curvature };
+        let length = remaining / curvature.max(f64::MIN_POSITIVE);
         let parts = ranks.par_chunks_mut(ENTRIES).zip(residual.par_chunks_mut(ENTRIES));
         let sums = Vec::from_par_iter(parts.enumerate().map(|(part, (ranks, residual))| {
             let [direction, product, degrees, shares] = [&direction, &product, &degrees, &shares]
@@ -94,14 +100,14 @@ fn by_conjugate_gradients(
             )
         }));
         stage.advance(1)?;
-        let (squares, total) = sums.iter().fold((0.0, 0.0), |a, b| (a.0 + b.0, a.1 + b.1));
-        if (1.0 - DAMPING) * total <= TOLERANCE * nodes as f64 {
+        let (squares, change) = sums.iter().fold((0.0, 0.0), |a, b| (a.0 + b.0, a.1 + b.1));
+        if change <= TOLERANCE * total {
             break;
         }
-        let kept = if step == 0 { 0.0 } else { squares / remaining };
+        let kept = squares / remaining;
         remaining = squares;
-        spread =
-            in_order(direction.par_chunks_mut(ENTRIES).enumerate().map(|(part, direction)| {
+        spread = parallel::sum(direction.par_chunks_mut(ENTRIES).enumerate().map(
+            |(part, direction)| {
                 let [residual, degrees, shares] = [&residual, &degrees, &shares]
                     .map(|all| &all[part * ENTRIES..][..direction.len()]);
                 simd::vectorized(
@@ -113,9 +119,9 @@ fn by_conjugate_gradients(
                         simd::sum_pairs(direction, degrees, |x, degree| x * x * degree)
                     },
                 )
-            }));
+            },
+        ));
     }
-    let total: f64 = ranks.iter().sum();
     ranks.iter_mut().for_each(|rank| *rank /= total);
     Ok(ranks)
 }

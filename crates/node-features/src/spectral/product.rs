@@ -1,7 +1,7 @@
 //! The product of a graph's adjacency matrix with one vector.
 
 use nodelens_graph_core::Adjacency;
-use nodelens_numerics::simd;
+use nodelens_numerics::{parallel, simd};
 use rayon::prelude::*;
 
 /// The rows that one task takes.
@@ -39,7 +39,7 @@ impl<'a> Matrix<'a> {
     /// Sets `product` to the matrix times `vector`, and returns its dot product with `vector`.
     pub fn multiply(&self, vector: &[f64], product: &mut [f64]) -> f64 {
         let tasks = product.par_chunks_mut(ROWS).zip(self.order.par_chunks(ROWS)).enumerate();
-        in_order(tasks.with_min_len(self.together).map(|(task, (product, order))| {
+        parallel::sum(tasks.with_min_len(self.together).map(|(task, (product, order))| {
             let (offsets, targets) = (&self.arcs.offsets()[task * ROWS..], self.arcs.targets());
             let value = |&other: &u32| vector[other as usize];
             for row in order.iter().map(|&row| usize::from(row)) {
@@ -59,9 +59,4 @@ impl<'a> Matrix<'a> {
             simd::dot(product, &vector[task * ROWS..][..product.len()])
         }))
     }
-}
-
-/// Adds the results of tasks in the order of the tasks.
-pub(super) fn in_order(sums: impl IndexedParallelIterator<Item = f64>) -> f64 {
-    Vec::from_par_iter(sums).iter().sum()
 }

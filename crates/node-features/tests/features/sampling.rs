@@ -48,6 +48,15 @@ fn the_stated_error_is_close_to_the_true_one() {
 }
 
 #[test]
+fn dead_ends_do_not_crowd_out_the_few_sources_that_matter() {
+    let arcs = (2..100_000).map(|leaf| (1, leaf)).chain([(0, 1)]);
+    let graph = Graph::from_edges(100_000, arcs, Direction::Directed).unwrap();
+    let found = crate::features(&graph, "betweenness");
+    assert!(found.approximate.is_empty());
+    assert!((found.table.row(1)[0] * 99_999.0 - 1.0).abs() < 1e-12);
+}
+
+#[test]
 fn small_components_stay_exact() {
     let graph = small_world(Direction::Undirected);
     let (exact, sampled) = (path_features(&graph, true), path_features(&graph, false));
