@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use nodelens_graph_core::Cancelled;
 use nodelens_numerics::random::{self, Stream};
+use nodelens_numerics::simd;
 use rand::RngCore;
 
 use super::trainer::{Buckets, Census, Corpus};
@@ -86,6 +87,11 @@ impl Corpus for Windows<'_> {
         let (mut kept, mut places) = (Vec::new(), Vec::new());
         for first in units.clone().step_by(GROUP) {
             for walk in self.rounds.group(first..units.end.min(first + GROUP), rng).iter() {
+                // In a large graph each of the reads below would otherwise wait for memory.
+                for node in walk.iter().map(|&node| node as usize) {
+                    simd::prefetch(&self.keep, inputs.of_node[node] as usize);
+                    buckets.prefetch(inputs.of_node[node], contexts[0][node]);
+                }
                 kept.clear();
                 places.clear();
                 for &node in walk {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use nodelens_numerics::random::Stream;
+use nodelens_numerics::simd;
 
 use super::kernel::Pair;
 use super::table::Place;
@@ -35,6 +36,13 @@ pub(crate) struct Buckets<'a> {
 }
 
 impl Buckets<'_> {
+    /// Starts to load where the vectors of two tokens are.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, input: u32, context: u32) {
+        simd::prefetch(self.inputs, input as usize);
+        simd::prefetch(self.contexts, context as usize);
+    }
+
     /// Where the vector of a context token is.
     #[inline(always)]
     pub(crate) fn context(&self, token: u32) -> Place {
