@@ -1,4 +1,4 @@
-//! The two types that every other nodelens crate speaks in: [`Graph`] and [`NodeTable`].
+//! The types that every other nodelens crate speaks in: [`Graph`], [`NodeTable`] and [`Dataset`].
 //!
 //! ```
 //! use nodelens_graph_core::{Direction, GraphBuilder};
@@ -19,8 +19,10 @@
 //! ```
 
 mod adjacency;
+mod attributes;
 mod builder;
 mod components;
+mod dataset;
 mod error;
 pub mod generators;
 mod graph;
@@ -28,19 +30,29 @@ mod ids;
 mod interop;
 mod labels;
 pub mod limits;
+mod message;
 mod monitor;
+mod parameter;
 mod rings;
+mod serde_impls;
+mod sides;
+mod splits;
 mod table;
-mod wire;
 pub mod wording;
 
 pub use adjacency::Adjacency;
+pub use attributes::{Attribute, AttributeValues, Attributes, SparseAttributes};
 pub use builder::{Built, EdgeList, GraphBuilder, Merges};
 pub use components::{Components, spanning_forest};
+pub use dataset::{Dataset, Origin};
 pub use error::Error;
 pub use graph::{Direction, Edge, Graph};
 pub use ids::{IdInterner, NodeIds};
 pub use labels::{Classes, LabelValues, Labels};
+pub use message::Message;
 pub use monitor::{Cancelled, Monitor, Observer, Stage};
+pub use parameter::{Argument, ArgumentValue, Parameter};
 pub use rings::Rings;
+pub use sides::Sides;
+pub use splits::{HeldOut, LinkSplit, NodeSplit};
 pub use table::NodeTable;

@@ -1,0 +1,74 @@
+//! A graph, with everything that is known about it.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Argument, Attributes, Graph, Labels, LinkSplit, Message, NodeSplit, NodeTable, Sides};
+
+/// The input of every job. Tables have the graph's rows in the graph's order, or some of them.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Dataset {
+    /// What the graph is called in results.
+    pub name: String,
+    /// The graph.
+    pub graph: Graph,
+    /// The side of each node, if every edge joins two kinds of node.
+    pub sides: Option<Sides>,
+    /// The time of each of [`Graph::edges`], by which link prediction then splits.
+    pub times: Option<Vec<f64>>,
+    /// What is known about the nodes, as input to the methods.
+    pub attributes: Option<Arc<Attributes>>,
+    /// What to predict.
+    pub labels: Option<Labels>,
+    /// The user's own split of the labelled nodes, in place of random ones.
+    pub node_split: Option<NodeSplit>,
+    /// Embeddings made elsewhere, with their names.
+    pub embeddings: Vec<(String, NodeTable)>,
+    /// The split of the edges that `embeddings` were trained on, or the user's own.
+    pub link_split: Option<LinkSplit>,
+    /// Features to score against, beside the computed ones.
+    pub feature_table: Option<NodeTable>,
+    /// The pairs that ψ is taken on, in place of sampled ones.
+    pub pairs: Option<Vec<[u32; 2]>>,
+    /// The community of every node, in place of detected ones.
+    pub communities: Option<Labels>,
+    /// A line or two on what was read, unless the dataset was made in memory.
+    pub summary: Option<Message>,
+    /// What a user should know about the input.
+    pub notices: Vec<Message>,
+    /// Where the graph was read from, if that was a file.
+    pub origin: Option<Origin>,
+}
+
+/// What it takes to read a graph, with its attributes, the same way again.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Origin {
+    /// The graph's file.
+    pub path: String,
+    /// The arguments that differ from their defaults.
+    pub arguments: Vec<Argument>,
+}
+
+impl Dataset {
+    /// A graph alone.
+    pub fn new(name: impl Into<String>, graph: Graph) -> Self {
+        Self {
+            name: name.into(),
+            graph,
+            sides: None,
+            times: None,
+            attributes: None,
+            labels: None,
+            node_split: None,
+            embeddings: Vec::new(),
+            link_split: None,
+            feature_table: None,
+            pairs: None,
+            communities: None,
+            summary: None,
+            notices: Vec::new(),
+            origin: None,
+        }
+    }
+}
