@@ -1,10 +1,14 @@
 //! The trait that every method implements, and what all methods have in common.
 
+use std::sync::Arc;
+
 use ndarray::Array2;
-use nodelens_graph_core::{Graph, Monitor, NodeTable, limits};
+use nodelens_graph_core::{
+    Attributes, Block, Graph, Message, Monitor, NodeTable, Role, Sides, limits,
+};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Learned, Settings};
+use crate::{Cost, Error, Learned, Settings};
 
 /// What makes two nodes close in an embedding.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -14,13 +18,19 @@ pub enum Family {
     Proximity,
     /// Their surroundings look alike, wherever they are.
     Structural,
+    /// Their attributes, or those around them, are alike.
+    Attribute,
+    /// They are alike in several of these ways.
+    Blend,
 }
 
 /// The fixed facts about a method.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 pub struct About {
-    /// Its name on the command line.
+    /// Its name in a plan and on the command line, in lower case.
     pub name: &'static str,
+    /// Its name as its authors write it, which is that of its Python class.
+    pub title: &'static str,
     /// Its family.
     pub family: Family,
     /// What it captures, in a few words.
@@ -50,6 +60,10 @@ pub struct Request {
     pub seed: u64,
     /// Whether to keep what was [`Learned`], to apply it to other nodes later.
     pub keep_model: bool,
+    /// What is known about the nodes, for the methods that use it.
+    pub attributes: Option<Arc<Attributes>>,
+    /// The side of each node, if the graph has two.
+    pub sides: Option<Sides>,
     /// Receives progress, and can cancel.
     pub monitor: Monitor,
 }
@@ -67,20 +81,13 @@ pub struct Embedding {
     /// One vector per node, in the graph's order.
     pub table: NodeTable,
     /// What a user should know: what was ignored, shrunk or approximated.
-    pub notices: Vec<String>,
+    pub notices: Vec<Message>,
     /// What each dimension stands for, if the method finds roles.
     pub roles: Vec<Role>,
+    /// What each run of dimensions describes, if the method has several kinds.
+    pub blocks: Vec<Block>,
     /// What the method learned, if [`Request::keep_model`] asked for it.
     pub learned: Option<Learned>,
-}
-
-/// One dimension of a role-finding method.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Role {
-    /// The number of nodes whose strongest role this is.
-    pub nodes: usize,
-    /// The features behind the role, by name, with shares that add up to 1. Largest first.
-    pub features: Vec<(String, f64)>,
 }
 
 /// What [`Embedder::train`] returns.
@@ -90,6 +97,8 @@ pub struct Trained {
     pub vectors: Array2<f64>,
     /// See [`Embedding::roles`].
     pub roles: Vec<Role>,
+    /// See [`Embedding::blocks`].
+    pub blocks: Vec<Block>,
     /// See [`Embedding::learned`].
     pub learned: Option<Learned>,
 }
@@ -111,12 +120,12 @@ pub struct Context<'a> {
     /// [has a model](About::has_model) is given one.
     pub learned: Option<&'a Learned>,
     pub(crate) about: About,
-    notices: Vec<String>,
+    notices: Vec<Message>,
 }
 
 impl Context<'_> {
     /// Tells the user something about the result.
-    pub fn notice(&mut self, notice: impl Into<String>) {
+    pub fn notice(&mut self, notice: impl Into<Message>) {
         self.notices.push(notice.into());
     }
 
@@ -144,8 +153,8 @@ pub trait Embedder: Settings + CloneEmbedder + std::fmt::Debug + Send + Sync {
     /// The fixed facts about the method.
     fn about(&self) -> About;
 
-    /// A rough cost in seconds of one core, computed from the graph's size and degrees alone.
-    fn cost(&self, graph: &Graph, dimension: usize) -> f64;
+    /// A rough cost, from the graph's size and degrees alone.
+    fn cost(&self, graph: &Graph, dimension: usize) -> Cost;
 
     /// Computes the vectors. The settings are valid, the graph has edges, and it has only such
     /// weights and directions as [`about`](Self::about) says the method uses.
@@ -215,7 +224,7 @@ pub(crate) fn run(
         context.notice("edge directions are ignored");
         graph = graph.undirected();
     }
-    let Trained { vectors, roles, learned } = embedder.train(&graph, &mut context)?;
+    let Trained { vectors, roles, blocks, learned } = embedder.train(&graph, &mut context)?;
 
     if about.family == Family::Proximity {
         let isolated = graph.nodes().filter(|&node| graph.degree(node) == 0);
@@ -227,5 +236,5 @@ pub(crate) fn run(
         }
     }
     let table = NodeTable::embedding(graph.ids().clone(), vectors)?;
-    Ok(Embedding { table, notices: context.notices, roles, learned })
+    Ok(Embedding { table, notices: context.notices, roles, blocks, learned })
 }

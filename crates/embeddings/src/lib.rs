@@ -22,6 +22,7 @@ mod settings;
 
 mod alias;
 mod colours;
+mod cost;
 mod dimension;
 mod distinct;
 mod embedder;
@@ -36,9 +37,8 @@ mod spectra;
 mod vectors;
 mod walks;
 
-pub use embedder::{
-    About, CloneEmbedder, Context, Embedder, Embedding, Family, Request, Role, Trained,
-};
+pub use cost::{Cost, Operation};
+pub use embedder::{About, CloneEmbedder, Context, Embedder, Embedding, Family, Request, Trained};
 pub use error::Error;
 pub use method::Method;
 pub use model::{Learned, Model};

@@ -2,34 +2,36 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::{Arc, LazyLock};
 
 use nodelens_graph_core::Graph;
 use serde::{Deserialize, Serialize};
 
-use crate::{About, Embedder, Embedding, Error, Offer, Refined, Request, Setting};
+use crate::{About, Cost, Embedder, Embedding, Error, Offer, Refined, Request, Setting, Settings};
 
 /// What the names of Mo- variants start with.
 const REFINED: &str = "mo-";
 
-/// Every base method, with default settings.
-fn catalog() -> Vec<Box<dyn Embedder>> {
+/// Every built-in base method, with default settings.
+static CATALOG: LazyLock<Vec<Method>> = LazyLock::new(|| {
     vec![
-        Box::new(crate::DeepWalk::default()),
-        Box::new(crate::Node2Vec::default()),
-        Box::new(crate::Line::default()),
-        Box::new(crate::Spectral::default()),
-        Box::new(crate::Prone::default()),
-        Box::new(crate::Refex::default()),
-        Box::new(crate::Rolx::default()),
-        Box::new(crate::Struc2Vec::default()),
-        Box::new(crate::Role2Vec::default()),
-        Box::new(crate::Lsme::default()),
-        Box::new(crate::GraphWave::default()),
-        Box::new(crate::XNetMf::default()),
+        crate::DeepWalk::default().into(),
+        crate::Node2Vec::default().into(),
+        crate::Line::default().into(),
+        crate::Spectral::default().into(),
+        crate::Prone::default().into(),
+        crate::Refex::default().into(),
+        crate::Rolx::default().into(),
+        crate::Struc2Vec::default().into(),
+        crate::Role2Vec::default().into(),
+        crate::Lsme::default().into(),
+        crate::GraphWave::default().into(),
+        crate::XNetMf::default().into(),
     ]
-}
+});
 
-/// Any method with its settings.
+/// Any method with its settings: a built-in one by [name](Self::named), or any [`Embedder`] by
+/// [`From`].
 ///
 /// As text, and in JSON, it is its name followed by the settings that differ from the defaults:
 /// `node2vec`, `mo-node2vec:p=0.5:q=2`.
@@ -38,30 +40,45 @@ fn catalog() -> Vec<Box<dyn Embedder>> {
 pub struct Method {
     name: String,
     pub(crate) embedder: Box<dyn Embedder>,
+    /// The base method, with default settings.
+    defaults: Arc<dyn Embedder>,
+    #[serde(skip)]
+    type_name: &'static str,
+}
+
+impl<T: Embedder + Default + 'static> From<T> for Method {
+    fn from(embedder: T) -> Self {
+        Self {
+            name: embedder.about().name.into(),
+            embedder: Box::new(embedder),
+            defaults: Arc::new(T::default()),
+            type_name: std::any::type_name::<T>(),
+        }
+    }
 }
 
 impl Method {
-    /// The base methods, with default settings.
+    /// The built-in base methods, with default settings.
     pub fn all() -> Vec<Self> {
-        let named =
-            |embedder: Box<dyn Embedder>| Self { name: embedder.about().name.into(), embedder };
-        catalog().into_iter().map(named).collect()
+        CATALOG.clone()
     }
 
-    /// The method called `name`, with default settings.
+    /// The built-in method called `name`, with default settings.
     pub fn named(name: &str) -> Result<Self, Error> {
-        let all = Self::all();
+        let find = |name: &str| CATALOG.iter().find(|it| it.name.eq_ignore_ascii_case(name));
         let (prefix, rest) = name.split_at_checked(REFINED.len()).unwrap_or_default();
-        if prefix.eq_ignore_ascii_case(REFINED)
-            && let Some(base) = all.iter().find(|method| method.name.eq_ignore_ascii_case(rest))
-        {
+        if let Some(base) = find(rest).filter(|_| prefix.eq_ignore_ascii_case(REFINED)) {
             return base.clone().refined();
         }
-        if let Some(method) = all.iter().find(|method| method.name.eq_ignore_ascii_case(name)) {
-            return Ok(method.clone());
-        }
-        let known = all.iter().map(Self::name).collect::<Vec<_>>().join(", ");
-        Err(Error::UnknownMethod { name: name.to_owned(), known })
+        find(name).cloned().ok_or_else(|| {
+            let known = Vec::from_iter(CATALOG.iter().map(Self::name)).join(", ");
+            Error::UnknownMethod { name: name.to_owned(), known }
+        })
+    }
+
+    /// The Rust type behind a method that is not built in, which its name alone cannot make again.
+    pub fn foreign_type(&self) -> Option<&'static str> {
+        CATALOG.iter().all(|known| known.type_name != self.type_name).then_some(self.type_name)
     }
 
     /// Its Mo- variant, with the same settings. A Mo- variant stays as it is.
@@ -70,12 +87,13 @@ impl Method {
             return Ok(self);
         }
         let embedder = Box::new(Refined::new(Offer::default(), self.embedder)?);
-        Ok(Self { name: format!("{REFINED}{}", self.name), embedder })
+        Ok(Self { name: format!("{REFINED}{}", self.name), embedder, ..self })
     }
 
     /// The method that this is the Mo- variant of, with the same settings.
     pub fn base(&self) -> Option<Self> {
-        let base = Self::named(self.name.strip_prefix(REFINED)?).ok()?;
+        let name = self.name.strip_prefix(REFINED)?.to_owned();
+        let base = Self { name, embedder: (*self.defaults).boxed(), ..self.clone() };
         let mut shared = self.settings().into_iter().take(base.settings().len());
         shared.try_fold(base, |base, set| base.with(set.name, &set.value)).ok()
     }
@@ -97,7 +115,7 @@ impl Method {
 
     /// The settings that differ from the defaults.
     pub fn changed_settings(&self) -> Vec<Setting> {
-        let defaults = Self::named(&self.name).map(|method| method.settings()).unwrap_or_default();
+        let defaults = [(*self.defaults).boxed().describe(), Offer::default().describe()].concat();
         self.settings().into_iter().filter(|setting| !defaults.contains(setting)).collect()
     }
 
@@ -114,7 +132,7 @@ impl Method {
     }
 
     /// See [`Embedder::cost`].
-    pub fn cost(&self, graph: &Graph, dimension: usize) -> f64 {
+    pub fn cost(&self, graph: &Graph, dimension: usize) -> Cost {
         self.embedder.cost(graph, dimension)
     }
 
@@ -143,7 +161,8 @@ impl fmt::Display for Method {
 
 impl PartialEq for Method {
     fn eq(&self, other: &Self) -> bool {
-        self.name == other.name && self.settings() == other.settings()
+        (&self.name, self.type_name) == (&other.name, other.type_name)
+            && self.settings() == other.settings()
     }
 }
 

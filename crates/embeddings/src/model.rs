@@ -55,7 +55,7 @@ impl Model {
         }
 
         let damaged =
-            |error| Error::Model(format!("{error}; write it again with `embed --save-model`"));
+            |error| Error::Model(format!("{error}; embed the graph and save its model again"));
         match serde_json::from_str::<Versioned>(text).map_err(damaged)?.format_version {
             ..=Self::FORMAT_VERSION => serde_json::from_str(text).map_err(damaged),
             newer => Err(Error::Model(format!("its format {newer} needs a newer nodelens"))),

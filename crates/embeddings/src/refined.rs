@@ -3,7 +3,12 @@
 use nodelens_graph_core::Graph;
 use nodelens_motifs::{Motif, Refinement};
 
-use crate::{About, Context, Embedder, Error, Field, Learned, Settings, Trained, Value};
+use crate::{
+    About, Context, Cost, Embedder, Error, Field, Learned, Operation, Settings, Trained, Value,
+};
+
+const TRIANGLES: Operation = Operation::new("mo-: count an edge's triangles", 200.0);
+const MOTIFS: Operation = Operation::new("mo-: count an edge's larger motifs", 3000.0);
 
 settings! {
     /// How a graph is refined before it is embedded.
@@ -86,9 +91,9 @@ impl Embedder for Refined {
         self.base.about()
     }
 
-    fn cost(&self, graph: &Graph, dimension: usize) -> f64 {
-        let per_edge = if self.offer.motif == Some(Motif::Triangle) { 2e-7 } else { 3e-6 };
-        1.1 * self.base.cost(graph, dimension) + per_edge * graph.edge_count() as f64
+    fn cost(&self, graph: &Graph, dimension: usize) -> Cost {
+        let count = if self.offer.motif == Some(Motif::Triangle) { TRIANGLES } else { MOTIFS };
+        self.base.cost(graph, dimension) * 1.1 + count * graph.edge_count() as f64
     }
 
     fn train(&self, graph: &Graph, context: &mut Context) -> Result<Trained, Error> {

@@ -10,6 +10,7 @@ use crate::Error;
 ///
 /// A field reads `name: Type = default`, then optionally `, in low..=high` and `, try ["a", "b"]`
 /// for the values worth tuning over. A trailing `include` block adds shared groups of settings.
+#[macro_export]
 macro_rules! settings {
     (
         $(#[$meta:meta])*
@@ -37,13 +38,13 @@ macro_rules! settings {
 
         impl $crate::Settings for $name {
             fn fields(&mut self) -> Vec<$crate::Field<'_>> {
-                let own = [$($crate::Field {
-                    name: stringify!($field),
-                    help: concat!($($help),+).trim_ascii(),
-                    range: None$(.or(Some($low as f64..=$high as f64)))?,
-                    candidates: &[$($($candidate),+)?],
-                    value: &mut self.$field,
-                }),*];
+                let own = [$($crate::Field::new(
+                    stringify!($field),
+                    concat!($($help),+).trim_ascii(),
+                    None$(.or(Some($low as f64..=$high as f64)))?,
+                    &[$($($candidate),+)?],
+                    &mut self.$field,
+                )),*];
                 own.into_iter()$($(.chain($crate::Settings::fields(&mut self.$group)))+)?.collect()
             }
         }
@@ -116,7 +117,7 @@ impl<T: Value> Value for Option<T> {
 }
 
 /// A [`Value`] whose type is forgotten.
-pub(crate) trait Slot {
+trait Slot {
     fn assign(&mut self, text: &str) -> bool;
     fn expects(&self, range: &str) -> String;
     fn shown(&self) -> String;
@@ -138,14 +139,26 @@ impl<T: Value> Slot for T {
 
 /// One setting of a struct, borrowed so that it can be read or changed by name.
 pub struct Field<'a> {
-    pub(crate) name: &'static str,
-    pub(crate) help: &'static str,
-    pub(crate) range: Option<RangeInclusive<f64>>,
-    pub(crate) candidates: &'static [&'static str],
-    pub(crate) value: &'a mut dyn Slot,
+    name: &'static str,
+    help: &'static str,
+    range: Option<RangeInclusive<f64>>,
+    candidates: &'static [&'static str],
+    value: &'a mut dyn Slot,
 }
 
-impl Field<'_> {
+impl<'a> Field<'a> {
+    /// What [`settings!`](crate::settings) makes of one declaration.
+    #[doc(hidden)]
+    pub fn new(
+        name: &'static str,
+        help: &'static str,
+        range: Option<RangeInclusive<f64>>,
+        candidates: &'static [&'static str],
+        value: &'a mut impl Value,
+    ) -> Self {
+        Self { name, help, range, candidates, value }
+    }
+
     fn expected(&self) -> String {
         let range = self.range.as_ref().map(|r| format!(" from {} to {}", r.start(), r.end()));
         self.value.expects(&range.unwrap_or_default())

@@ -1,8 +1,11 @@
 //! What every method, and every Mo- variant, must do.
 
-use nodelens_embeddings::{Embedding, Error, Family, Method, Model, Request};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+
+use nodelens_embeddings::{Embedding, Family, Method, Model, Request};
 use nodelens_graph_core::generators::{self, PowerLaw};
-use nodelens_graph_core::{Direction, Graph, Monitor};
+use nodelens_graph_core::{Direction, Graph, Monitor, Observer};
 use nodelens_numerics::{parallel, simd, stats};
 
 fn every_method() -> Vec<Method> {
@@ -137,14 +140,42 @@ fn bad_settings_name_the_setting_and_the_value() {
     }
 }
 
+/// Cancels as soon as a stage begins, and counts the steps that are made all the same.
+#[derive(Default)]
+struct Interrupter {
+    monitor: OnceLock<Monitor>,
+    planned: AtomicU64,
+    made: AtomicU64,
+}
+
+struct Watching(Arc<Interrupter>);
+
+impl Observer for Watching {
+    fn started(&self, _: u64, _: &str, total: u64) {
+        self.0.planned.fetch_add(total, Relaxed);
+        self.0.monitor.get().unwrap().cancel();
+    }
+
+    fn advanced(&self, _: u64, steps: u64) {
+        self.0.made.fetch_add(steps, Relaxed);
+    }
+
+    fn finished(&self, _: u64) {}
+}
+
 #[test]
-fn a_cancelled_method_stops() {
-    let monitor = Monitor::default();
-    monitor.cancel();
+fn a_method_that_is_cancelled_under_way_stops_early() {
+    let shape = PowerLaw { nodes: 5000, edges: 20_000, ..PowerLaw::default() };
+    let graph = shape.generate(0).unwrap().graph;
     for method in every_method() {
-        let result = method
-            .embed(&generators::karate_club(), &Request { monitor: monitor.clone(), ..request() });
-        assert!(matches!(result, Err(Error::Cancelled(_))), "{method}");
+        let interrupter = Arc::new(Interrupter::default());
+        let monitor =
+            interrupter.monitor.get_or_init(|| Monitor::new(Watching(interrupter.clone())));
+        let request = Request { monitor: monitor.clone(), ..request() };
+        let result = parallel::with_threads(1, || method.embed(&graph, &request)).unwrap();
+        assert_eq!(result.unwrap_err().to_string(), "cancelled", "{method}");
+        let [planned, made] = [&interrupter.planned, &interrupter.made].map(|it| it.load(Relaxed));
+        assert!(made < planned, "{method} made {made} of {planned} steps");
     }
 }
 

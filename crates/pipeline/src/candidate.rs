@@ -33,6 +33,7 @@ impl Source {
             Self::Method(method) => match method.about().family {
                 Family::Proximity => Kind::Proximity,
                 Family::Structural => Kind::Structural,
+                Family::Attribute | Family::Blend => Kind::Joined,
             },
             Self::Given(_) => Kind::Given,
             Self::AllGiven | Self::Joined(_) => Kind::Joined,
@@ -63,7 +64,7 @@ impl Source {
 
     fn cost(&self, graph: &Graph, dimension: usize) -> f64 {
         match self {
-            Self::Method(method) => method.cost(graph, dimension),
+            Self::Method(method) => method.cost(graph, dimension).seconds(),
             Self::Joined(parts) => parts.iter().map(|part| part.cost(graph, dimension)).sum(),
             _ => 0.0,
         }

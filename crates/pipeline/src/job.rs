@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use nodelens_embeddings::Role;
 use nodelens_evaluate::cge::{CgeParams, CgeScores};
 use nodelens_evaluate::cluster::ClusterParams;
 use nodelens_evaluate::explain::Dimension;
@@ -10,6 +9,7 @@ use nodelens_evaluate::probes::{ProbeParams, ProbeScores};
 use nodelens_evaluate::psi::{PsiParams, PsiScore};
 use nodelens_evaluate::tasks::TaskParams;
 use nodelens_graph_core::NodeTable;
+use nodelens_graph_core::Role;
 use serde::{Deserialize, Serialize};
 
 use crate::candidate::Candidate;

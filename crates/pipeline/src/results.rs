@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use nodelens_embeddings::Role;
 use nodelens_evaluate::explain::Dimension;
 use nodelens_evaluate::probes::FeatureProbe;
 use nodelens_evaluate::psi::PsiScore;
 use nodelens_evaluate::ranking::Repeated;
 use nodelens_graph_core::NodeTable;
+use nodelens_graph_core::Role;
 use nodelens_motifs::MotifProfile;
 use nodelens_node_features::GraphStatistics;
 use nodelens_numerics::stats::Estimate;

@@ -9,7 +9,11 @@ use serde::{Deserialize, Serialize};
 
 use super::features::{Base, Columns, Feature};
 use super::pruning::{log_bins, survivors};
-use crate::{About, Context, Embedder, Error, Family, Learned, Trained};
+use crate::{About, Context, Cost, Embedder, Error, Family, Learned, Operation, Trained};
+
+const EGONET: Operation = Operation::new("refex: count an edge in egonets", 100.0);
+const AGGREGATE: Operation = Operation::new("refex: sum a feature over an edge", 2.0);
+const BIN: Operation = Operation::new("refex: bin a value", 80.0);
 
 /// The most features that are kept unless more are asked for. Pruning alone lets their number
 /// double with each generation on large graphs.
@@ -177,6 +181,7 @@ impl Embedder for Refex {
     fn about(&self) -> About {
         About {
             name: "refex",
+            title: "ReFeX",
             family: Family::Structural,
             captures: "edge counts around a node, summed and averaged over its neighbours",
             ignores_weights: None,
@@ -188,9 +193,9 @@ impl Embedder for Refex {
         }
     }
 
-    fn cost(&self, graph: &Graph, dimension: usize) -> f64 {
+    fn cost(&self, graph: &Graph, dimension: usize) -> Cost {
         let (nodes, edges) = (graph.node_count() as f64, graph.edge_count() as f64);
-        1e-7 * edges + dimension as f64 * (2e-9 * edges + 8e-8 * nodes)
+        EGONET * edges + (AGGREGATE * edges + BIN * nodes) * dimension as f64
     }
 
     fn train(&self, graph: &Graph, context: &mut Context) -> Result<Trained, Error> {

@@ -1,14 +1,16 @@
 //! RolX (Henderson et al., "RolX: Structural Role Extraction & Mining in Large Graphs", KDD 2012).
 
 use ndarray::{Array2, ArrayView2, aview1};
-use nodelens_graph_core::{Graph, Monitor};
+use nodelens_graph_core::{Graph, Monitor, Role};
 use nodelens_numerics::{dense, kmeans, random};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Refex, RefexModel, nmf};
 use crate::distinct::{Distinct, select_rows};
-use crate::{About, Context, Embedder, Error, Family, Learned, Role, Trained};
+use crate::{About, Context, Cost, Embedder, Error, Family, Learned, Operation, Trained};
+
+const UPDATE: Operation = Operation::new("rolx: update a factor", 0.08);
 
 /// Roles are fitted to at most so many different rows of features.
 const SAMPLE: usize = 2048;
@@ -112,7 +114,7 @@ impl RolxModel {
             let strongest = (0..row.len()).min_by(|&a, &b| row[b].total_cmp(&row[a]));
             roles[strongest.expect("there are roles")].nodes += 1;
         }
-        Ok(Trained { vectors, roles, learned: None })
+        Ok(Trained { roles, ..vectors.into() })
     }
 
     fn is_sound(&self, features: usize) -> bool {
@@ -129,16 +131,17 @@ impl Embedder for Rolx {
     fn about(&self) -> About {
         About {
             name: "rolx",
+            title: "RolX",
             family: Family::Structural,
             captures: "a node's mixture of roles, such as hub, bridge or clique member",
             ..self.refex.about()
         }
     }
 
-    fn cost(&self, graph: &Graph, dimension: usize) -> f64 {
+    fn cost(&self, graph: &Graph, dimension: usize) -> Cost {
         let (nodes, roles) = (graph.node_count() as f64, dimension as f64);
         let rows = nodes.min(SAMPLE as f64) * self.iterations as f64 + 12.0 * nodes;
-        self.refex.cost(graph, dimension.max(32)) + 8e-11 * rows * roles * (roles + 64.0)
+        self.refex.cost(graph, dimension.max(32)) + UPDATE * (rows * roles * (roles + 64.0))
     }
 
     fn train(&self, graph: &Graph, context: &mut Context) -> Result<Trained, Error> {

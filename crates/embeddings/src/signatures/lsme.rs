@@ -8,7 +8,10 @@ use super::autoencoder::Autoencoder;
 use super::second_ring::{Census, wedges};
 use crate::distinct::Distinct;
 use crate::roles::closing_edges;
-use crate::{About, Context, Embedder, Error, Family, Trained};
+use crate::{About, Context, Cost, Embedder, Error, Family, Operation, Trained};
+
+const FIRST_RING: Operation = Operation::new("lsme: count an edge in first rings", 100.0);
+const TRAIN: Operation = Operation::new("lsme: train a unit for a step", 1000.0);
 
 /// The length of a signature.
 const SIGNATURE: usize = 8;
@@ -65,6 +68,7 @@ impl Embedder for Lsme {
     fn about(&self) -> About {
         About {
             name: "lsme",
+            title: "LSME",
             family: Family::Structural,
             captures: "the sizes of the two rings around a node, and how densely they are wired",
             ignores_weights: Some("its signatures only count nodes and edges"),
@@ -76,9 +80,9 @@ impl Embedder for Lsme {
         }
     }
 
-    fn cost(&self, graph: &Graph, dimension: usize) -> f64 {
-        let training = self.steps as f64 * 1e-6 * (dimension as f64 + 40.0);
-        1e-7 * graph.edge_count() as f64 + self.rings.cost(graph, true) + training
+    fn cost(&self, graph: &Graph, dimension: usize) -> Cost {
+        let training = TRAIN * (self.steps as f64 * (dimension as f64 + 40.0));
+        FIRST_RING * graph.edge_count() as f64 + self.rings.cost(graph, true) + training
     }
 
     fn train(&self, graph: &Graph, context: &mut Context) -> Result<Trained, Error> {

@@ -12,10 +12,9 @@ use nodelens_numerics::{random, simd};
 use rayon::prelude::*;
 
 use super::masks::{BATCH, Mask, Tally, look_ahead};
-use crate::{Context, Error, colours};
+use crate::{Context, Cost, Error, Operation, colours};
 
-/// What one step of a batch takes.
-const STEP_SECONDS: f64 = 3e-9;
+const STEP: Operation = Operation::new("rings: one step of a batch", 3.0);
 
 settings! {
     /// How much work goes into the nodes two hops away.
@@ -94,8 +93,8 @@ impl RingBudget {
     }
 
     /// Roughly the seconds of one core that [`count`](Self::count) takes.
-    pub(super) fn cost(&self, graph: &Graph, edges: bool) -> f64 {
-        STEP_SECONDS * Self::steps(graph, edges).min(1e9 * self.effort)
+    pub(super) fn cost(&self, graph: &Graph, edges: bool) -> Cost {
+        STEP * Self::steps(graph, edges).min(1e9 * self.effort)
     }
 
     /// Takes the census of every node's second ring, in an undirected graph.

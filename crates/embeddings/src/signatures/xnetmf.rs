@@ -8,7 +8,9 @@ use nodelens_numerics::{dense, random};
 use super::RingBudget;
 use super::second_ring::Census;
 use crate::distinct::{Distinct, select_rows};
-use crate::{About, Context, Embedder, Error, Family, Trained, vectors};
+use crate::{About, Context, Cost, Embedder, Error, Family, Operation, Trained, vectors};
+
+const LIKENESS: Operation = Operation::new("xnetmf: compare with a landmark", 12.0);
 
 settings! {
     /// xNetMF: how alike the degrees around a node are to those around a few landmarks.
@@ -61,6 +63,7 @@ impl Embedder for XNetMf {
     fn about(&self) -> About {
         About {
             name: "xnetmf",
+            title: "XNetMF",
             family: Family::Structural,
             captures: "the degrees of the nodes within two hops",
             ignores_weights: Some("it only counts nodes by their degree"),
@@ -72,9 +75,9 @@ impl Embedder for XNetMf {
         }
     }
 
-    fn cost(&self, graph: &Graph, dimension: usize) -> f64 {
-        let likeness = 1.2e-8 * (graph.node_count() * landmark_count(graph, dimension)) as f64;
-        self.rings.cost(graph, false) + likeness
+    fn cost(&self, graph: &Graph, dimension: usize) -> Cost {
+        let pairs = graph.node_count() * landmark_count(graph, dimension);
+        self.rings.cost(graph, false) + LIKENESS * pairs as f64
     }
 
     fn train(&self, graph: &Graph, context: &mut Context) -> Result<Trained, Error> {

@@ -4,7 +4,7 @@ use nodelens_graph_core::Graph;
 
 use super::{Session, SkipGram, Tokens, Windows};
 use crate::walks::GraphWalker;
-use crate::{About, Context, Embedder, Error, Family, Trained, Walks};
+use crate::{About, Context, Cost, Embedder, Error, Family, Trained, Walks};
 
 settings! {
     /// DeepWalk (Perozzi, Al-Rfou and Skiena, 2014): nodes that share random walks are close.
@@ -41,10 +41,10 @@ impl DeepWalk {
 impl Embedder for DeepWalk {
     fn about(&self) -> About {
         let captures = "communities: nodes that random walks visit together";
-        About { name: "deepwalk", captures, ..self.as_node2vec().about() }
+        About { name: "deepwalk", title: "DeepWalk", captures, ..self.as_node2vec().about() }
     }
 
-    fn cost(&self, graph: &Graph, dimension: usize) -> f64 {
+    fn cost(&self, graph: &Graph, dimension: usize) -> Cost {
         self.as_node2vec().cost(graph, dimension)
     }
 
@@ -57,6 +57,7 @@ impl Embedder for Node2Vec {
     fn about(&self) -> About {
         About {
             name: "node2vec",
+            title: "Node2Vec",
             family: Family::Proximity,
             captures: "neighbourhoods, from tight (q > 1) to wide (q < 1)",
             ignores_weights: None,
@@ -68,7 +69,7 @@ impl Embedder for Node2Vec {
         }
     }
 
-    fn cost(&self, graph: &Graph, dimension: usize) -> f64 {
+    fn cost(&self, graph: &Graph, dimension: usize) -> Cost {
         let Walks { walks, length, .. } = self.walks;
         self.training.cost(graph.node_count(), graph.node_count() * walks * length, dimension)
     }

@@ -7,10 +7,12 @@ use nodelens_graph_core::{Adjacency, Graph};
 use nodelens_numerics::random::Stream;
 use rand::RngCore;
 
-use super::trainer::{Buckets, Census, Corpus, seconds_per_pair};
+use super::trainer::{Buckets, Census, Corpus, pair_cost};
 use super::{Objective, Session, Tokens};
 use crate::walks::Steps;
-use crate::{About, Context, Embedder, Error, Family, Trained, alias, vectors};
+use crate::{About, Context, Cost, Embedder, Error, Family, Operation, Trained, alias, vectors};
+
+const DRAW: Operation = Operation::new("line: draw an edge from memory", 40.0);
 
 choice! {
     /// What LINE preserves.
@@ -61,6 +63,7 @@ impl Embedder for Line {
     fn about(&self) -> About {
         About {
             name: "line",
+            title: "LINE",
             family: Family::Proximity,
             captures: "direct links and shared neighbours",
             ignores_weights: None,
@@ -72,14 +75,13 @@ impl Embedder for Line {
         }
     }
 
-    fn cost(&self, graph: &Graph, dimension: usize) -> f64 {
+    fn cost(&self, graph: &Graph, dimension: usize) -> Cost {
         let runs = self.runs(dimension);
-        let per_sample = runs.map(|(run, columns)| {
-            seconds_per_pair(graph.node_count(), columns.len(), run.negatives)
-        });
+        let training =
+            runs.map(|(run, columns)| pair_cost(graph.node_count(), columns.len(), run.negatives));
         // Drawing an edge misses the cache in a large graph.
-        let drawing = 4e-8 * (graph.edge_count() as f64 / 3e6).min(1.0);
-        per_sample.map(|training| training + drawing).sum::<f64>() * self.samples(graph) as f64
+        let misses = (graph.edge_count() as f64 / 3e6).min(1.0);
+        training.map(|pair| pair + DRAW * misses).sum::<Cost>() * self.samples(graph) as f64
     }
 
     fn train(&self, graph: &Graph, context: &mut Context) -> Result<Trained, Error> {

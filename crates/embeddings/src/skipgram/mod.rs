@@ -21,6 +21,8 @@ use tokens::{TokenMap, Tokens};
 use trainer::Objective;
 use windows::Windows;
 
+use crate::Cost;
+
 /// Sets the structural methods' default rate. Slow learning finds the few broad patterns that
 /// roles consist of, and stops before it memorises single nodes.
 const STRUCTURAL_PACE: f64 = 0.4;
@@ -42,8 +44,8 @@ settings! {
 
 impl SkipGram {
     /// The seconds of one core to learn the vectors of so many `tokens` from walks of so many `steps`.
-    fn cost(&self, tokens: usize, steps: usize, dimension: usize) -> f64 {
+    fn cost(&self, tokens: usize, steps: usize, dimension: usize) -> Cost {
         let pairs = steps as f64 * self.epochs as f64 * (self.window + 1) as f64;
-        pairs * trainer::seconds_per_pair(tokens, dimension, self.negatives)
+        trainer::pair_cost(tokens, dimension, self.negatives) * pairs
     }
 }

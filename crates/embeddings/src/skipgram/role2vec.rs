@@ -5,7 +5,9 @@ use nodelens_motifs::Motif;
 
 use super::{STRUCTURAL_PACE, Session, SkipGram, TokenMap, Tokens, Windows};
 use crate::walks::GraphWalker;
-use crate::{About, Context, Embedder, Error, Family, Trained, colours};
+use crate::{About, Context, Cost, Embedder, Error, Family, Operation, Trained, colours};
+
+const COUNT: Operation = Operation::new("role2vec: step of counting graphlets", 3.0);
 
 choice! {
     /// How Role2Vec labels a node.
@@ -85,6 +87,7 @@ impl Embedder for Role2Vec {
     fn about(&self) -> About {
         About {
             name: "role2vec",
+            title: "Role2Vec",
             family: Family::Structural,
             captures: "a node's type by graphlet counts, and the types around it",
             ignores_weights: None,
@@ -96,7 +99,7 @@ impl Embedder for Role2Vec {
         }
     }
 
-    fn cost(&self, graph: &Graph, dimension: usize) -> f64 {
+    fn cost(&self, graph: &Graph, dimension: usize) -> Cost {
         let nodes = graph.node_count();
         let (counting, tokens) = match self.labels {
             RoleLabels::Graphlets => {
@@ -105,7 +108,7 @@ impl Embedder for Role2Vec {
             RoleLabels::WeisfeilerLehman => (0.0, nodes),
         };
         let walks = self.walks(tokens, nodes);
-        3e-9 * counting + self.training.cost(tokens, nodes * walks * self.length, dimension)
+        COUNT * counting + self.training.cost(tokens, nodes * walks * self.length, dimension)
     }
 
     fn train(&self, graph: &Graph, context: &mut Context) -> Result<Trained, Error> {

@@ -7,8 +7,10 @@ use nodelens_numerics::chebyshev::{self, Terms};
 use nodelens_numerics::sparse::{LANES, Lanes};
 use nodelens_numerics::{simd, stats};
 
-use super::{Weights, product_seconds};
-use crate::{About, Context, Embedder, Error, Family, Trained};
+use super::{Weights, product_cost};
+use crate::{About, Context, Cost, Embedder, Error, Family, Operation, Trained};
+
+const SAMPLE: Operation = Operation::new("graphwave: sample a wavelet", 0.07);
 
 /// The paper's two shares of heat that must survive, which set the ratio of the two scales.
 const SURVIVING: [f64; 2] = [0.95, 0.80];
@@ -76,6 +78,7 @@ impl Embedder for GraphWave {
     fn about(&self) -> About {
         About {
             name: "graphwave",
+            title: "GraphWave",
             family: Family::Structural,
             captures: "the shape of a node's surroundings, from how heat spreads through them",
             ignores_weights: None,
@@ -87,16 +90,16 @@ impl Embedder for GraphWave {
         }
     }
 
-    fn cost(&self, graph: &Graph, dimension: usize) -> f64 {
+    fn cost(&self, graph: &Graph, dimension: usize) -> Cost {
         let (nodes, [_, longer]) = (graph.node_count(), self.kernels());
-        let sampling = (nodes as f64).powi(2) * (dimension as f64 + 30.0) * 7e-11;
-        longer.len() as f64 * product_seconds(graph, 2 * nodes) + sampling
+        let samples = (nodes as f64).powi(2) * (dimension as f64 + 30.0);
+        product_cost(graph, 2 * nodes) * longer.len() as f64 + SAMPLE * samples
     }
 
     fn train(&self, graph: &Graph, context: &mut Context) -> Result<Trained, Error> {
         let dimension =
             context.dimension(4096, "further samples of the same curves add nothing")?;
-        let (nodes, seconds) = (graph.node_count(), self.cost(graph, dimension));
+        let (nodes, seconds) = (graph.node_count(), self.cost(graph, dimension).seconds());
         if seconds > self.max_seconds {
             return Err(Error::Refused(format!(
                 "graphwave spreads heat from every node to every other, which on these {nodes} \

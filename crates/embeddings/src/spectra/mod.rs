@@ -15,6 +15,8 @@ use nodelens_numerics::dense::Real;
 use nodelens_numerics::sparse::{LANES, Sparse};
 use rayon::prelude::*;
 
+use crate::{Cost, Operation};
+
 /// The edge weights of an undirected graph, scaled to a mean of 1 so that no sum overflows.
 struct Weights<'a> {
     arcs: &'a Adjacency,
@@ -52,9 +54,13 @@ impl<'a> Weights<'a> {
     }
 }
 
-/// Roughly the seconds for one product of a graph's matrix with so many `f32` vectors.
-fn product_seconds(graph: &Graph, vectors: usize) -> f64 {
+/// One product of a graph's matrix with so many `f32` vectors.
+fn product_cost(graph: &Graph, vectors: usize) -> Cost {
+    const CACHED_ARC: Operation = Operation::new("sparse product: arc, in cache", 0.7);
+    const ARC: Operation = Operation::new("sparse product: arc", 1.5);
+    const ROW: Operation = Operation::new("sparse product: row", 8.0);
+
     let (nodes, arcs) = (graph.node_count() as f64, 2.0 * graph.edge_count() as f64);
-    let per_arc = if nodes < 3e4 { 0.7e-9 } else { 1.5e-9 };
-    vectors.div_ceil(LANES) as f64 * (per_arc * arcs + 8e-9 * nodes)
+    let arc = if nodes < 3e4 { CACHED_ARC } else { ARC };
+    (arc * arcs + ROW * nodes) * vectors.div_ceil(LANES) as f64
 }

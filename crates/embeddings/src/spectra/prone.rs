@@ -7,8 +7,11 @@ use nodelens_numerics::sparse::{LANES, map_panels};
 use nodelens_numerics::{dense, random};
 use rayon::prelude::*;
 
-use super::{Weights, product_seconds};
-use crate::{About, Context, Embedder, Error, Family, Request, Trained, vectors};
+use super::{Weights, product_cost};
+use crate::{About, Context, Cost, Embedder, Error, Family, Operation, Request, Trained, vectors};
+
+const MULTIPLY: Operation = Operation::new("prone: dense multiply-add", 0.06);
+const PASS: Operation = Operation::new("prone: pass over a cell", 4.0);
 
 settings! {
     /// ProNE: a factorisation of the edges, then smoothed over the graph.
@@ -101,6 +104,7 @@ impl Embedder for Prone {
     fn about(&self) -> About {
         About {
             name: "prone",
+            title: "ProNE",
             family: Family::Proximity,
             captures: "communities, from a factorisation of the edges that is then smoothed",
             ignores_weights: None,
@@ -112,10 +116,11 @@ impl Embedder for Prone {
         }
     }
 
-    fn cost(&self, graph: &Graph, dimension: usize) -> f64 {
+    fn cost(&self, graph: &Graph, dimension: usize) -> Cost {
         let (width, rounds) = (dimension + 8, self.iterations as f64);
-        let dense = graph.node_count() as f64 * width as f64 * (6e-11 * width as f64 + 4e-9);
-        (2.0 * rounds + 10.0) * product_seconds(graph, width) + (rounds + 4.0) * dense
+        let cells = graph.node_count() as f64 * width as f64;
+        let dense = MULTIPLY * (cells * width as f64) + PASS * cells;
+        product_cost(graph, width) * (2.0 * rounds + 10.0) + dense * (rounds + 4.0)
     }
 
     fn train(&self, graph: &Graph, context: &mut Context) -> Result<Trained, Error> {

@@ -6,8 +6,10 @@ use nodelens_numerics::sparse::LANES;
 use nodelens_numerics::subspace::Subspace;
 use nodelens_numerics::{dense, random};
 
-use super::{Weights, product_seconds};
-use crate::{About, Context, Embedder, Error, Family, Trained, vectors};
+use super::{Weights, product_cost};
+use crate::{About, Context, Cost, Embedder, Error, Family, Operation, Trained, vectors};
+
+const ROTATION: Operation = Operation::new("spectral: rotate the block", 0.6);
 
 settings! {
     /// Laplacian eigenmaps: the smoothest patterns that a graph can carry.
@@ -25,7 +27,7 @@ settings! {
 
 impl Spectral {
     fn solver(&self, graph: &Graph, count: usize, seed: u64) -> Subspace {
-        let affordable = (5.0 / product_seconds(graph, 1)).clamp(150.0, 20_000.0) as usize;
+        let affordable = (5.0 / product_cost(graph, 1).seconds()).clamp(150.0, 20_000.0) as usize;
         let products = self.products.unwrap_or(affordable);
         Subspace { count, tolerance: self.tolerance, products, seed }
     }
@@ -74,6 +76,7 @@ impl Embedder for Spectral {
     fn about(&self) -> About {
         About {
             name: "spectral",
+            title: "Spectral",
             family: Family::Proximity,
             captures: "communities, from the Laplacian's smoothest eigenvectors",
             ignores_weights: None,
@@ -85,13 +88,12 @@ impl Embedder for Spectral {
         }
     }
 
-    fn cost(&self, graph: &Graph, dimension: usize) -> f64 {
+    fn cost(&self, graph: &Graph, dimension: usize) -> Cost {
         let (solver, nodes) = (self.solver(graph, dimension, 0), graph.node_count() as f64);
         // Sparse graphs have small gaps between their eigenvalues.
         let products = 45.0 + 2.0 * nodes.sqrt() * nodes / graph.edge_count().max(1) as f64;
-        let products = products.min(solver.products as f64);
-        products * product_seconds(graph, solver.block())
-            + 6e-10 * nodes * (solver.block() as f64).powi(2)
+        product_cost(graph, solver.block()) * products.min(solver.products as f64)
+            + ROTATION * (nodes * (solver.block() as f64).powi(2))
     }
 
     fn train(&self, graph: &Graph, context: &mut Context) -> Result<Trained, Error> {

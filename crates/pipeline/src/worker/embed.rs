@@ -69,7 +69,7 @@ impl Worker {
             may_shrink: true,
             seed: job.seed,
             monitor: self.monitor.clone(),
-            keep_model: false,
+            ..Request::default()
         };
         let started = Instant::now();
         let embedding = method.embed(graph, &request)?;
@@ -81,7 +81,7 @@ impl Worker {
         Ok(Finding {
             description: Some(description),
             vectors: Some(embedding.table),
-            notices: embedding.notices,
+            notices: embedding.notices.iter().map(ToString::to_string).collect(),
             ..Finding::default()
         })
     }

@@ -6,9 +6,12 @@ mod signature;
 use nodelens_graph_core::Graph;
 
 use super::{STRUCTURAL_PACE, Session, SkipGram, Tokens, Windows};
-use crate::{About, Context, Embedder, Error, Family, Trained};
+use crate::{About, Context, Cost, Embedder, Error, Family, Operation, Trained};
 use layers::Layers;
 use signature::Signatures;
+
+const COMPARE: Operation = Operation::new("struc2vec: compare two nodes", 4000.0);
+const STEP: Operation = Operation::new("struc2vec: step of a walk", 50.0);
 
 /// Graphs of up to so many nodes get the exact method.
 const SMALL: usize = 64;
@@ -51,6 +54,7 @@ impl Embedder for Struc2Vec {
     fn about(&self) -> About {
         About {
             name: "struc2vec",
+            title: "Struc2Vec",
             family: Family::Structural,
             captures: "the degrees around a node, hop by hop",
             ignores_weights: Some("struc2vec compares only degrees"),
@@ -62,12 +66,12 @@ impl Embedder for Struc2Vec {
         }
     }
 
-    fn cost(&self, graph: &Graph, dimension: usize) -> f64 {
+    fn cost(&self, graph: &Graph, dimension: usize) -> Cost {
         let nodes = graph.node_count();
         let steps = nodes * self.walks * self.length;
         let comparisons = nodes * self.candidates(graph).min(nodes) / 2;
-        4e-6 * comparisons as f64
-            + 5e-8 * steps as f64 * self.training.epochs as f64
+        COMPARE * comparisons as f64
+            + STEP * (steps as f64 * self.training.epochs as f64)
             + self.training.cost(nodes, steps, dimension)
     }
 

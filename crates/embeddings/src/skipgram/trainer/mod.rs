@@ -13,7 +13,7 @@ use nodelens_graph_core::{Cancelled, Monitor};
 use nodelens_numerics::random;
 use rayon::prelude::*;
 
-use crate::{Error, alias};
+use crate::{Cost, Error, Operation, alias};
 pub(crate) use corpus::{Buckets, Census, Corpus};
 use kernel::{Block, Pair, TILE, stable_rate};
 use table::{CacheLine, Table};
@@ -228,9 +228,13 @@ fn tie(inputs: &mut Table, contexts: &mut Table) {
     contexts.update(|token, context| context.copy_from_slice(inputs.vector(token)));
 }
 
-/// A rough cost on one core, which rises as the vectors outgrow the caches.
-pub(crate) fn seconds_per_pair(tokens: usize, dimension: usize, negatives: usize) -> f64 {
-    let lines = dimension.div_ceil(CacheLine::VALUES) as f64;
+/// Training on one pair, which takes longer as the vectors outgrow the caches.
+pub(crate) fn pair_cost(tokens: usize, dimension: usize, negatives: usize) -> Cost {
+    const PAIR: Operation = Operation::new("skip-gram: make a pair", 8.0);
+    const TARGET: Operation = Operation::new("skip-gram: score a target", 1.2);
+    const LINE: Operation = Operation::new("skip-gram: update a cache line", 0.45);
+
+    let (lines, targets) = (dimension.div_ceil(CacheLine::VALUES) as f64, (negatives + 1) as f64);
     let misses = (tokens as f64 * lines / 1e6).min(1.0);
-    (8.0 + (negatives + 1) as f64 * (1.2 + 0.45 * lines)) * (1.0 + 0.6 * misses) * 1e-9
+    (PAIR * 1.0 + TARGET * targets + LINE * (targets * lines)) * (1.0 + 0.6 * misses)
 }
