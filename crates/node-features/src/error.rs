@@ -18,6 +18,8 @@ pub enum Error {
     NoFeatures,
     #[error("`budget` must be a number of at least 0, got {0}")]
     Budget(f64),
+    #[error("`resolution` must be a positive number, got {0}")]
+    Resolution(f64),
     #[error(transparent)]
     Motifs(nodelens_motifs::Error),
     #[error(transparent)]

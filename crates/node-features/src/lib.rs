@@ -17,6 +17,7 @@
 //! ```
 
 mod column;
+pub mod communities;
 mod compute;
 mod degrees;
 mod error;

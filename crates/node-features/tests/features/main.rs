@@ -1,5 +1,6 @@
 //! Features against published values, naive versions and formulas.
 
+mod communities;
 mod hard_graphs;
 mod known_values;
 mod naive;
