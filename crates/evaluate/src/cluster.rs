@@ -1,6 +1,6 @@
 //! k-means on an embedding, judged by its silhouette and against known classes.
 
-use nodelens_graph_core::{Labels, Monitor, NodeTable};
+use nodelens_graph_core::{Labels, Message, Monitor, NodeTable, message};
 use nodelens_numerics::kmeans::{Clusters, KMeans};
 use nodelens_numerics::random;
 use rayon::prelude::*;
@@ -55,7 +55,7 @@ pub struct ClusterScores {
     #[serde(flatten)]
     pub agreement: Option<Agreement>,
     /// What a user should know.
-    pub notices: Vec<String>,
+    pub notices: Vec<Message>,
 }
 
 impl ClusterParams {
@@ -95,13 +95,15 @@ impl ClusterParams {
         let mut notices = Vec::new();
         let found = best.centres.nrows();
         if found < clusters {
-            notices
-                .push(format!("the embedding's rows fill only {found} of the {clusters} clusters"));
+            notices.push(message!(
+                "the embedding's rows fill only {found} of the {clusters} clusters"
+            ));
         }
         let sample = sample_nodes(nodes, self.silhouette_nodes, self.seed);
         if sample.len() < nodes {
-            notices
-                .push(format!("the silhouette is taken on {} of the {nodes} nodes", sample.len()));
+            notices.push(
+                format!("the silhouette is taken on {} of the {nodes} nodes", sample.len()).into(),
+            );
         }
         let clusters_of =
             |nodes: &[u32]| Vec::from_iter(nodes.iter().map(|&v| best.of_point[v as usize]));

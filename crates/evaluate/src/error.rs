@@ -23,7 +23,18 @@ pub enum Error {
     #[error(transparent)]
     Algebra(#[from] NoConvergence),
     #[error(transparent)]
+    Model(nodelens_models::Error),
+    #[error(transparent)]
     Cancelled(#[from] Cancelled),
+}
+
+impl From<nodelens_models::Error> for Error {
+    fn from(error: nodelens_models::Error) -> Self {
+        match error {
+            nodelens_models::Error::Cancelled(cancelled) => Self::Cancelled(cancelled),
+            other => Self::Model(other),
+        }
+    }
 }
 
 /// Fails unless the setting `name` is `valid`, which `rule` puts in words.

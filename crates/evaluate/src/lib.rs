@@ -35,8 +35,6 @@ mod error;
 pub mod explain;
 pub mod links;
 pub mod metrics;
-mod minimize;
-mod models;
 mod non_edges;
 pub mod probes;
 pub mod psi;

@@ -5,14 +5,14 @@
 //! role score credits each feature with the lower R² of two probes, one linear and one of trees.
 
 use ndarray::{Array2, Axis};
-use nodelens_graph_core::{Monitor, NodeIds, NodeTable};
+use nodelens_graph_core::{Message, Monitor, NodeIds, NodeTable, message};
+use nodelens_models::{Examples, ForestParams, RidgeParams, Scaler};
 use nodelens_numerics::{random, stats};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{check_at_least, check_columns, check_range, check_rows, check_shares};
 use crate::metrics::NumberMetrics;
-use crate::models::{Examples, Forest, Inputs, ridge};
 use crate::ranking::Repeated;
 use crate::scale::{ranked, rows_of, standardized};
 use crate::splits::{Split, Splitter};
@@ -55,9 +55,9 @@ pub struct Probes {
     /// Each feature's share of the role score.
     weights: Vec<f64>,
     folds: Vec<Fold>,
-    forest: Forest,
+    forest: ForestParams,
     /// The features that are left out, or counted as one.
-    pub notices: Vec<String>,
+    pub notices: Vec<Message>,
 }
 
 #[derive(Debug, Clone)]
@@ -123,7 +123,7 @@ impl ProbeParams {
         let enough = splits[0].train.len() >= 2 && splits[0].test.len() >= 2;
         if !enough || columns.is_empty() {
             let reason = if enough { "no feature varies" } else { "there are too few nodes" };
-            notices.push(format!("every role score is 0, as {reason}"));
+            notices.push(message!("every role score is 0, as {reason}"));
         }
         let fold = |split: Split| {
             let ranks = standardized(ranks_in(&split).select(Axis(1), &columns).view());
@@ -138,14 +138,14 @@ impl ProbeParams {
             names,
             weights,
             folds,
-            forest: Forest { trees, leaf: LEAF, seed },
+            forest: ForestParams { trees, leaf_size: LEAF, seed },
             notices,
         })
     }
 }
 
 /// Groups the columns that vary with their near-duplicates, and says what it did.
-fn group_features(ranks: &Array2<f64>, names: &[String]) -> (Vec<Vec<usize>>, Vec<String>) {
+fn group_features(ranks: &Array2<f64>, names: &[String]) -> (Vec<Vec<usize>>, Vec<Message>) {
     let columns: Vec<Vec<f64>> = ranks.columns().into_iter().map(|ranks| ranks.to_vec()).collect();
     let likeness = |a: usize, b: usize| stats::pearson(&columns[a], &columns[b]).map(f64::abs);
     let (mut groups, mut constant) = (Vec::<Vec<usize>>::new(), Vec::new());
@@ -162,8 +162,9 @@ fn group_features(ranks: &Array2<f64>, names: &[String]) -> (Vec<Vec<usize>>, Ve
     }
     let mut notices = Vec::new();
     if !constant.is_empty() {
-        notices
-            .push(format!("the role score leaves out what does not vary: {}", constant.join(", ")));
+        notices.push(
+            format!("the role score leaves out what does not vary: {}", constant.join(", ")).into(),
+        );
     }
     let listed =
         |group: &Vec<usize>| Vec::from_iter(group.iter().map(|&at| &names[at][..])).join(" = ");
@@ -171,7 +172,7 @@ fn group_features(ranks: &Array2<f64>, names: &[String]) -> (Vec<Vec<usize>>, Ve
     if !merged.is_empty() {
         let merged = merged.join("; ");
         notices
-            .push(format!("the role score counts features that rank nodes alike once: {merged}"));
+            .push(message!("the role score counts features that rank nodes alike once: {merged}"));
     }
     (groups, notices)
 }
@@ -182,8 +183,10 @@ impl Probes {
         check_rows(&self.ids, embedding)?;
         let stage = monitor.stage("probes", self.folds.len());
         let folds = self.folds.par_iter().enumerate().map(|(repeat, fold)| {
-            let forest =
-                Forest { seed: random::derive(self.forest.seed, &[repeat as u64]), ..self.forest };
+            let forest = ForestParams {
+                seed: random::derive(self.forest.seed, &[repeat as u64]),
+                ..self.forest
+            };
             let fits = fold.probe(embedding, forest, monitor)?;
             stage.advance(1)?;
             Ok(fits)
@@ -215,7 +218,7 @@ impl Fold {
     fn probe(
         &self,
         embedding: &NodeTable,
-        forest: Forest,
+        forest: ForestParams,
         monitor: &Monitor,
     ) -> Result<Vec<[f64; 2]>, Error> {
         let Split { train, test, .. } = &self.split;
@@ -224,11 +227,13 @@ impl Fold {
         }
         let (outputs, truth) = self.outputs.view().split_at(Axis(0), train.len());
         let [train, test] = [train, test].map(|nodes| rows_of(embedding.values(), nodes));
-        let scaling = Inputs::fit(train.view(), true)?;
-        let [inputs, queries] = [train, test].map(|rows| scaling.of(rows.view()));
-        let examples = Examples { inputs: inputs.view(), outputs: outputs.reborrow() };
-        let predictions =
-            [ridge(examples, queries.view())?, forest.predict(examples, queries.view(), monitor)?];
+        let scaler = Scaler::standardizing(train.view());
+        let [inputs, queries] = [train, test].map(|rows| scaler.transform(rows.view()));
+        let examples = Examples::new(inputs.view(), outputs.reborrow())?;
+        let predictions = [
+            RidgeParams::default().fit(examples)?.predict(queries.view())?,
+            forest.fit_predict(examples, queries.view(), monitor)?,
+        ];
         let fit = |at: usize| {
             let truth = truth.column(at).mapv(f64::from).to_vec();
             let r2 = |said: &Array2<f64>| NumberMetrics::of(&truth, &said.column(at).to_vec()).r2;

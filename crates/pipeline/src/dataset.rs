@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use nodelens_evaluate::links::{HeldOut, LinkSplit};
 use nodelens_graph_core::{Built, Graph, Labels, Merges, NodeTable};
+use nodelens_graph_core::{HeldOut, LinkSplit};
 use nodelens_graph_io::{self as io, GraphOptions, LabelKind, LabelOptions, TableOptions};
 use serde::{Deserialize, Serialize};
 

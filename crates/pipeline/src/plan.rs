@@ -4,11 +4,11 @@ use std::path::Path;
 
 use nodelens_evaluate::cge::CgeParams;
 use nodelens_evaluate::cluster::ClusterParams;
-use nodelens_evaluate::links::{LinkSplit, SplitParams, Threshold};
+use nodelens_evaluate::links::{SplitParams, Threshold};
 use nodelens_evaluate::probes::ProbeParams;
 use nodelens_evaluate::psi::PsiParams;
 use nodelens_evaluate::tasks::TaskParams;
-use nodelens_graph_core::Graph;
+use nodelens_graph_core::{Graph, LinkSplit};
 use nodelens_motifs::ProfileSettings;
 use nodelens_node_features::FeatureSettings;
 use serde::de::DeserializeOwned;

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use nodelens_evaluate::links::LinkSplit;
+use nodelens_graph_core::LinkSplit;
 use nodelens_graph_core::{Classes, Graph, LabelValues, Labels, NodeIds, NodeTable};
 use serde::{Deserialize, Serialize};
 

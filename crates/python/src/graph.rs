@@ -103,7 +103,10 @@ impl Graph {
         call.run(move |_| {
             let split = links.split(&dataset.graph, dataset.times.as_deref())?;
             let train = Dataset::new(dataset.name.clone(), split.train.clone());
-            let train = Dataset { notices: split.notices.clone(), ..train };
+            let train = Dataset {
+                notices: split.notices.iter().map(ToString::to_string).collect(),
+                ..train
+            };
             Ok((Dataset { split: Some(split), ..Dataset::clone(&dataset) }.into(), train.into()))
         })
     }

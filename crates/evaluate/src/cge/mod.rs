@@ -9,7 +9,7 @@ mod landmarks;
 mod model;
 mod score;
 
-use nodelens_graph_core::{Graph, Monitor, NodeIds};
+use nodelens_graph_core::{Graph, Message, Monitor, NodeIds, message};
 use nodelens_numerics::random;
 use serde::{Deserialize, Serialize};
 
@@ -56,7 +56,7 @@ pub struct Cge {
     comparisons: Vec<Comparison>,
     landmarks: usize,
     /// What a user should know about the graph.
-    pub notices: Vec<String>,
+    pub notices: Vec<Message>,
 }
 
 #[derive(Debug, Clone)]
@@ -82,7 +82,7 @@ pub struct CgeScores {
     /// The landmarks used, or `None` if the scores are exact.
     pub landmarks: Option<usize>,
     /// What a user should know about this embedding.
-    pub notices: Vec<String>,
+    pub notices: Vec<Message>,
 }
 
 /// One figure per embedding that ranks them by both scores. It is 1 for one that wins both.
@@ -125,10 +125,10 @@ impl CgeParams {
         let mut notices = Vec::new();
         let mut graph = graph.clone();
         if nodes.len() < ids.len() {
-            notices.push(format!(
-                "CGE leaves out the {} nodes without edges",
-                ids.len() - nodes.len()
-            ));
+            notices.push(
+                format!("CGE leaves out the {} nodes without edges", ids.len() - nodes.len())
+                    .into(),
+            );
             graph = graph.induced(&nodes);
         }
         let graph = with_moderate_weights(graph, &mut notices);
@@ -147,11 +147,11 @@ impl CgeParams {
             ));
         }
         if members.len() == 1 {
-            notices.push("there is only one community, so every global score is 0".to_owned());
+            notices.push("there is only one community, so every global score is 0".into());
         }
         let comparisons = sample_comparisons(&graph, self.seed);
         if comparisons.is_empty() {
-            notices.push("the graph is complete, so every local score is 1".to_owned());
+            notices.push("the graph is complete, so every local score is 1".into());
         }
         let sides = [graph.outgoing(), graph.incoming()]
             .into_iter()
@@ -178,13 +178,13 @@ impl CgeParams {
 }
 
 /// The scores' tolerance and smoothing are absolute, so weights far from 1 are rescaled.
-fn with_moderate_weights(graph: Graph, notices: &mut Vec<String>) -> Graph {
+fn with_moderate_weights(graph: Graph, notices: &mut Vec<Message>) -> Graph {
     let Some(weights) = graph.outgoing().weights() else { return graph };
     let mean: f64 = weights.iter().map(|weight| weight / weights.len() as f64).sum();
     if (0.01..=1e4).contains(&mean) {
         return graph;
     }
-    notices.push(format!("CGE divides the weights by their mean, {mean:.3e}"));
+    notices.push(message!("CGE divides the weights by their mean, {mean:.3e}"));
     let scaled = weights.iter().map(|weight| (weight / mean.max(f64::MIN_POSITIVE)).max(1e-100));
     graph.with_weights(scaled.collect()).expect("the weights are positive and finite")
 }

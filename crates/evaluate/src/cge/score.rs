@@ -86,7 +86,7 @@ impl Cge {
             local_alpha: local.step as f64 / 4.0,
             local_error: 1.96 * (local.value * (1.0 - local.value) / COMPARISONS as f64).sqrt(),
             landmarks: (!is_exact).then_some(groups.len()),
-            notices: Vec::from_iter((!global.fitted || !local.fitted).then(|| rough.to_owned())),
+            notices: Vec::from_iter((!global.fitted || !local.fitted).then(|| rough.into())),
         })
     }
 

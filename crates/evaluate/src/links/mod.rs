@@ -16,7 +16,7 @@
 mod scorers;
 mod split;
 
-use nodelens_graph_core::{Cancelled, Monitor, NodeTable};
+use nodelens_graph_core::{Cancelled, LinkSplit, Message, Monitor, NodeTable};
 use nodelens_numerics::stats;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -24,7 +24,7 @@ use serde::{Deserialize, Serialize};
 use crate::Error;
 use crate::error::{check_nodes, check_rows, choose};
 use crate::metrics::{self, Confusion};
-pub use split::{HeldOut, LinkSplit, SplitParams};
+pub use split::SplitParams;
 
 /// Pairs to a parallel task.
 const TASK: usize = 512;
@@ -89,7 +89,7 @@ pub struct LinkScores {
     /// Pairs that score above this are called edges.
     pub threshold: f64,
     /// What a user should know.
-    pub notices: Vec<String>,
+    pub notices: Vec<Message>,
 }
 
 impl LinkParams {
@@ -121,9 +121,8 @@ impl LinkParams {
         let mut notices = Vec::new();
         let can_fit = !validation.edges.is_empty() && !validation.non_edges.is_empty();
         if self.threshold == Threshold::Validation && !can_fit {
-            notices.push(
-                "there are no validation pairs, so the threshold is the median score".to_owned(),
-            );
+            notices
+                .push("there are no validation pairs, so the threshold is the median score".into());
         }
         let threshold = if self.threshold == Threshold::Validation && can_fit {
             best_threshold(fitting, validation.edges.len())

@@ -2,12 +2,11 @@
 
 use ndarray::{Array2, Axis};
 use nodelens_graph_core::{Graph, Monitor, NodeTable};
+use nodelens_models::{Examples, Logistic, LogisticParams, Scaler, Spread};
 use nodelens_numerics::{random, simd};
 
 use crate::Error;
-use crate::models::{Examples, Inputs, Logistic};
 use crate::non_edges::non_edges;
-use crate::scale::Spread;
 
 /// The most edges that the learned scorer trains on, beside as many non-edges.
 const TRAINING_EDGES: usize = 10_000;
@@ -39,7 +38,7 @@ pub(super) fn degree_product(graph: &Graph, [source, target]: [u32; 2]) -> f64 {
 /// Logistic regression on edge vectors, fitted on the training graph alone.
 pub(super) struct Learned<'a> {
     vectors: EdgeVectors<'a>,
-    scaling: Inputs,
+    scaler: Scaler,
     model: Logistic,
 }
 
@@ -62,19 +61,21 @@ impl<'a> Learned<'a> {
         let spreads = Spread::of_columns(embedding.values());
         let vectors = EdgeVectors { embedding, spreads, directed: train.is_directed() };
         let rows = vectors.of(&pairs);
-        let scaling = Inputs::fit(rows.view(), true)?;
-        let inputs = scaling.of(rows.view());
-        let model = Logistic::fit(
-            Examples { inputs: inputs.view(), outputs: outputs.view() },
-            PENALTY,
-            monitor,
-        )?;
-        Ok(Self { vectors, scaling, model })
+        let scaler = Scaler::standardizing(rows.view());
+        let inputs = scaler.transform(rows.view());
+        let examples = Examples::new(inputs.view(), outputs.view())?;
+        let model = LogisticParams { penalty: PENALTY }.fit(examples, monitor)?;
+        Ok(Self { vectors, scaler, model })
     }
 
     pub fn scores(&self, pairs: &[[u32; 2]]) -> Vec<f64> {
-        let inputs = self.scaling.of(self.vectors.of(pairs).view());
-        self.model.log_odds(inputs.view()).into_iter().map(f64::from).collect()
+        let inputs = self.scaler.transform(self.vectors.of(pairs).view());
+        self.model
+            .log_odds(inputs.view())
+            .expect("edge vectors have one width")
+            .into_iter()
+            .map(f64::from)
+            .collect()
     }
 }
 

@@ -1,6 +1,6 @@
 //! Holds edges out of a graph.
 
-use nodelens_graph_core::{Graph, spanning_forest};
+use nodelens_graph_core::{Graph, HeldOut, LinkSplit, message, spanning_forest};
 use nodelens_numerics::random;
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
@@ -8,29 +8,6 @@ use serde::{Deserialize, Serialize};
 use crate::Error;
 use crate::error::{check_at_least, check_shares};
 use crate::non_edges::non_edges;
-
-/// Held-out edges, and pairs of nodes that are not edges.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct HeldOut {
-    /// The edges.
-    pub edges: Vec<[u32; 2]>,
-    /// Pairs that no edge of the whole graph joins.
-    pub non_edges: Vec<[u32; 2]>,
-}
-
-/// A graph to train on, and what was held out of it. It is plain data: write it to files to
-/// embed the training graph elsewhere, and fill it in again to score the result.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct LinkSplit {
-    /// All nodes, and the edges that an embedding may see.
-    pub train: Graph,
-    /// The pairs that fit the threshold. There may be none.
-    pub validation: HeldOut,
-    /// The pairs that are scored.
-    pub test: HeldOut,
-    /// Where the split differs from what was asked.
-    pub notices: Vec<String>,
-}
 
 /// Settings for holding out edges.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -81,7 +58,7 @@ impl SplitParams {
             held.split_at((held.len() as f64 * self.validation / share) as usize);
         let mut split = self.without(graph, validation.to_vec(), test.to_vec())?;
         if spare < wanted {
-            split.notices.push(format!(
+            split.notices.push(message!(
                 "only {spare} of the {wanted} edges asked for can be held out without \
                  disconnecting the graph"
             ));
@@ -137,16 +114,19 @@ impl SplitParams {
             edges.retain(|ends| ends.iter().all(is_known));
             if edges.len() < held {
                 let new = held - edges.len();
-                notices.push(format!(
+                notices.push(message!(
                     "{new} of {held} {name} edges are not scored, as an end has no training edge"
                 ));
             }
             if edges.len() > self.max_edges {
-                notices.push(format!(
-                    "a sample of {} of the {} {name} edges is scored",
-                    self.max_edges,
-                    edges.len()
-                ));
+                notices.push(
+                    format!(
+                        "a sample of {} of the {} {name} edges is scored",
+                        self.max_edges,
+                        edges.len()
+                    )
+                    .into(),
+                );
                 *edges = edges.choose_multiple(rng, self.max_edges).copied().collect();
             }
         }
@@ -161,10 +141,13 @@ impl SplitParams {
             return Err(Error::Unsuitable { task: "link prediction", needs: needs.to_owned() });
         }
         if absent.len() < wanted {
-            notices.push(format!(
-                "the graph has only {} non-edges to set against {wanted} edges",
-                absent.len()
-            ));
+            notices.push(
+                format!(
+                    "the graph has only {} non-edges to set against {wanted} edges",
+                    absent.len()
+                )
+                .into(),
+            );
         }
         let for_test = absent.split_off(absent.len() * validation.len() / wanted);
         let validation = HeldOut { edges: validation, non_edges: absent };

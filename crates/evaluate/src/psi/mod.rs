@@ -10,7 +10,8 @@ mod sketch;
 mod space;
 
 use ndarray::{Array2, ArrayView2, CowArray, Ix2, s};
-use nodelens_graph_core::{Cancelled, Monitor, NodeIds, NodeTable};
+use nodelens_graph_core::{Cancelled, Message, Monitor, NodeIds, NodeTable, message};
+use nodelens_models::Spread;
 use nodelens_numerics::kmeans::KMeans;
 use nodelens_numerics::{random, stats};
 use rayon::prelude::*;
@@ -18,7 +19,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::error::{check_columns, check_nodes, check_range, check_rows};
-use crate::scale::{Spread, ranked};
+use crate::scale::ranked;
 use pairs::{Clustered, Pairs};
 use search::{Fit, Search};
 use space::Space;
@@ -116,7 +117,7 @@ pub struct PsiSamples {
     /// The order of rows that gives the chance level, if checks are on.
     shuffle: Option<Vec<u32>>,
     /// The features for which ψ is undefined, and why.
-    pub notices: Vec<String>,
+    pub notices: Vec<Message>,
 }
 
 #[derive(Debug, Clone)]
@@ -157,7 +158,7 @@ pub struct PsiScores {
     /// One score per feature, in the order of the table.
     pub scores: Vec<PsiScore>,
     /// What a user should know about this embedding.
-    pub notices: Vec<String>,
+    pub notices: Vec<Message>,
 }
 
 impl PsiScores {
@@ -209,7 +210,7 @@ impl PsiParams {
                 true => "there are fewer than 3 pairs of nodes",
                 false => "all pairs of nodes differ by the same amount, or not at all",
             };
-            format!(
+            message!(
                 "ψ is undefined for {undefined}, as {reason}; it shows as 1 and counts in no mean"
             )
         });
@@ -256,6 +257,7 @@ impl PsiSamples {
         let constant = variances.iter().filter(|&&variance| variance == 0.0).count();
         let notice = || {
             format!("{constant} of {} dimensions are constant and get no weight", variances.len())
+                .into()
         };
         Ok(PsiScores { scores, notices: Vec::from_iter((constant > 0).then(notice)) })
     }

@@ -6,6 +6,7 @@
 //! pairs. The optimiser moves the roots of the weights, which keeps them from going negative.
 
 use nodelens_graph_core::{Cancelled, Monitor};
+use nodelens_models::minimize::{Stop, minimize};
 use nodelens_numerics::simd::dot;
 use rayon::prelude::*;
 
@@ -13,7 +14,6 @@ use super::pairs::Pairs;
 use super::sketch::Sketch;
 use super::space::Space;
 use super::summing_to_one;
-use crate::minimize::{Stop, minimize};
 
 /// The starts that favour a single dimension.
 const SINGLE_STARTS: usize = 3;

@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use ndarray::ArrayView2;
+use nodelens_models::Spread;
 use nodelens_numerics::parallel;
 use nodelens_numerics::simd::{self, Arch, Simd, WithSimd};
 use rayon::prelude::*;
 
 use super::pairs::Pairs;
-use crate::scale::Spread;
 
 /// Rows are padded to a multiple of this many values, so that they are whole vectors.
 const LANES: usize = 16;

@@ -5,7 +5,7 @@
 
 mod run;
 
-use nodelens_graph_core::{Classes, LabelValues, Labels, Monitor, NodeTable};
+use nodelens_graph_core::{Classes, LabelValues, Labels, Message, Monitor, NodeTable};
 use nodelens_numerics::{random, stats};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -119,7 +119,7 @@ pub struct TaskScores {
     /// The test nodes in each split.
     pub test_nodes: usize,
     /// What a user should know about the labels.
-    pub notices: Vec<String>,
+    pub notices: Vec<Message>,
 }
 
 impl TaskParams {
@@ -160,10 +160,13 @@ impl TaskParams {
             return Err(Error::Unsuitable { task: "prediction", needs });
         }
         if labels.nodes.len() > max_nodes {
-            notices.push(format!(
-                "each split draws {max_nodes} of the {} labelled nodes",
-                labels.nodes.len()
-            ));
+            notices.push(
+                format!(
+                    "each split draws {max_nodes} of the {} labelled nodes",
+                    labels.nodes.len()
+                )
+                .into(),
+            );
         }
 
         let stage = monitor.stage("predicting labels", repeats);
@@ -196,7 +199,7 @@ impl TaskParams {
 }
 
 /// A node's stratum is its rarest class.
-fn class_strata(classes: &Classes, notices: &mut Vec<String>) -> Result<Vec<u32>, Error> {
+fn class_strata(classes: &Classes, notices: &mut Vec<Message>) -> Result<Vec<u32>, Error> {
     let mut sizes = vec![0usize; classes.names.len()];
     classes.of_node.iter().flatten().for_each(|&class| sizes[class as usize] += 1);
     if !(2..=MOST_CLASSES).contains(&sizes.len()) {
@@ -208,10 +211,13 @@ fn class_strata(classes: &Classes, notices: &mut Vec<String>) -> Result<Vec<u32>
     }
     let lone = sizes.iter().filter(|&&size| size == 1).count();
     if lone > 0 {
-        notices.push(format!(
-            "{lone} of {} classes have one node, so they cannot be both learned and tested",
-            sizes.len()
-        ));
+        notices.push(
+            format!(
+                "{lone} of {} classes have one node, so they cannot be both learned and tested",
+                sizes.len()
+            )
+            .into(),
+        );
     }
     let rarest = |own: &Vec<u32>| own.iter().copied().min_by_key(|&class| sizes[class as usize]);
     Ok(classes.of_node.iter().map(|own| rarest(own).unwrap_or(0)).collect())

@@ -2,12 +2,12 @@
 
 use ndarray::{Array2, ArrayView1, ArrayView2, Axis, s};
 use nodelens_graph_core::{Classes, Labels, Monitor, NodeTable};
+use nodelens_models::{Examples, ForestParams, LogisticParams, RidgeParams, Scaler};
 use nodelens_numerics::stats;
 
 use super::{Model, TaskParams};
 use crate::Error;
 use crate::metrics::{self, ClassMetrics, NumberMetrics};
-use crate::models::{Examples, Forest, Inputs, Logistic, ridge};
 use crate::scale::rows_of;
 use crate::splits::Split;
 
@@ -39,8 +39,9 @@ impl<'a> Run<'a> {
                 let nodes: Vec<u32> = part.iter().map(|&at| labels.nodes[at as usize]).collect();
                 rows_of(table.values(), &nodes)
             });
-        let scaling = Inputs::fit(train.view(), params.standardize)?;
-        let [train, queries] = [train, queries].map(|rows| scaling.of(rows.view()));
+        let fit_scaler = if params.standardize { Scaler::standardizing } else { Scaler::centring };
+        let scaler = fit_scaler(train.view());
+        let [train, queries] = [train, queries].map(|rows| scaler.transform(rows.view()));
         Ok(Self { params, split, train, queries, monitor })
     }
 
@@ -54,13 +55,13 @@ impl<'a> Run<'a> {
         };
         let (outputs, validation) =
             (indicators(&self.split.train), indicators(&self.split.validation));
-        let train = Examples { inputs: self.train.view(), outputs: outputs.view() };
+        let train = Examples::new(self.train.view(), outputs.view())?;
         let chances = match self.params.model {
             Model::Trees => self.by_trees(train, validation.view())?,
             Model::Linear => validated(&PENALTIES, validation.view(), |penalty| {
-                let log_odds =
-                    Logistic::fit(train, penalty, self.monitor)?.log_odds(self.queries.view());
-                Ok(log_odds.mapv(|z| 1.0 / (1.0 + f64::from(-z).exp())))
+                Ok(LogisticParams { penalty }
+                    .fit(train, self.monitor)?
+                    .predict(self.queries.view())?)
             })?,
         };
 
@@ -98,10 +99,12 @@ impl<'a> Run<'a> {
                 .mapv(|number| ((number - mean) / unit) as f32)
                 .insert_axis(Axis(1))
         });
-        let train = Examples { inputs: self.train.view(), outputs: outputs.view() };
+        let train = Examples::new(self.train.view(), outputs.view())?;
         let predicted = match self.params.model {
             Model::Trees => self.by_trees(train, validation.view())?,
-            Model::Linear => ridge(train, self.queries.slice(s![validation.nrows().., ..]))?,
+            Model::Linear => RidgeParams::default()
+                .fit(train)?
+                .predict(self.queries.slice(s![validation.nrows().., ..]))?,
         };
         let predicted: Vec<f64> = predicted.iter().map(|z| mean + unit * z).collect();
         let NumberMetrics { r2, rmse, mae } = NumberMetrics::of(&test, &predicted);
@@ -110,8 +113,12 @@ impl<'a> Run<'a> {
 
     fn by_trees(&self, train: Examples, validation: ArrayView2<f32>) -> Result<Array2<f64>, Error> {
         let TaskParams { trees, seed, .. } = self.params;
-        validated(&LEAVES, validation, |leaf| {
-            Ok(Forest { trees, leaf, seed }.predict(train, self.queries.view(), self.monitor)?)
+        validated(&LEAVES, validation, |leaf_size| {
+            Ok(ForestParams { trees, leaf_size, seed }.fit_predict(
+                train,
+                self.queries.view(),
+                self.monitor,
+            )?)
         })
     }
 }

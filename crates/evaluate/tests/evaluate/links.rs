@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
-use nodelens_evaluate::links::{HeldOut, LinkParams, LinkSplit, Scorer, SplitParams, Threshold};
-use nodelens_graph_core::{Components, Direction, Graph, Monitor, generators};
+use nodelens_evaluate::links::{LinkParams, Scorer, SplitParams, Threshold};
+use nodelens_graph_core::{Components, Direction, Graph, HeldOut, LinkSplit, Monitor, generators};
 
 use crate::{assert_near, table};
 

@@ -264,7 +264,7 @@ fn export(
     let files = files.collect::<Result<Vec<_>, _>>()?;
     let dataset = load(&graph.files(), session)?;
     let split = session.compute(|_| links.split(&dataset.graph, dataset.times.as_deref()))?;
-    session.tell(split.notices.clone());
+    session.tell(split.notices.iter().map(ToString::to_string));
     session.write(|| {
         files[0].write_graph(&split.train)?;
         let pairs = [&split.validation, &split.test]

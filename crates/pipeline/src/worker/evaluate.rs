@@ -58,7 +58,8 @@ impl Worker {
                 record(Metric::PsiChance, psi.mean_of(|score| score.psi_chance).as_slice());
                 let dimensions = explain::dimensions(features, table, &psi)?;
                 finding.psi = Some((psi.scores, dimensions));
-                (finding.notices, finding.graph_notices) = (psi.notices, samples.notices.clone());
+                (finding.notices, finding.graph_notices) =
+                    (texts(&psi.notices), texts(&samples.notices));
             }
             Evaluation::Probes(params, nodes) => {
                 let params = ProbeParams { seed, ..params.clone() };
@@ -66,7 +67,7 @@ impl Worker {
                 let probes = self.probes.get(&(&params, nodes), prepare)?;
                 let scores = probes.score(table, monitor)?;
                 record(Metric::RoleScore, &scores.role_score.values);
-                (finding.probes, finding.graph_notices) = (Some(scores), probes.notices.clone());
+                (finding.probes, finding.graph_notices) = (Some(scores), texts(&probes.notices));
             }
             Evaluation::Task(params, nodes) => {
                 let labels = subject
@@ -88,7 +89,7 @@ impl Worker {
                         record(Metric::Mae, &mae.values);
                     }
                 }
-                finding.graph_notices = scores.notices;
+                finding.graph_notices = texts(&scores.notices);
             }
             Evaluation::Cge(params) => {
                 let params = CgeParams { seed, ..params.clone() };
@@ -104,7 +105,7 @@ impl Worker {
                 record(Metric::CgeGlobal, &[scores.global]);
                 record(Metric::CgeLocal, &[scores.local]);
                 (finding.notices, finding.graph_notices) =
-                    (scores.notices.clone(), cge.notices.clone());
+                    (texts(&scores.notices), texts(&cge.notices));
                 finding.cge = Some(scores);
             }
             Evaluation::Cluster(params) => {
@@ -114,7 +115,7 @@ impl Worker {
                 record(Metric::Silhouette, &[scores.silhouette]);
                 record(Metric::Nmi, scores.agreement.map(|agreement| agreement.nmi).as_slice());
                 record(Metric::Ari, scores.agreement.map(|agreement| agreement.ari).as_slice());
-                finding.notices = scores.notices;
+                finding.notices = texts(&scores.notices);
             }
             Evaluation::Projection(nodes) => {
                 let rows = table.select_rows(nodes).into_values();
@@ -169,7 +170,11 @@ impl Worker {
         ];
         finding.metrics =
             figures.into_iter().map(|(metric, value)| (metric, vec![value])).collect();
-        finding.graph_notices = [split.notices.clone(), scores.notices].concat();
+        finding.graph_notices = [texts(&split.notices), texts(&scores.notices)].concat();
         Ok(finding)
     }
+}
+
+fn texts(notices: &[nodelens_graph_core::Message]) -> Vec<String> {
+    notices.iter().map(ToString::to_string).collect()
 }

@@ -9,9 +9,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use nodelens_evaluate::cge::Cge;
-use nodelens_evaluate::links::LinkSplit;
 use nodelens_evaluate::probes::Probes;
 use nodelens_evaluate::psi::PsiSamples;
+use nodelens_graph_core::LinkSplit;
 use nodelens_graph_core::Monitor;
 use serde::Serialize;
 

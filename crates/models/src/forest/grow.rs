@@ -1,17 +1,12 @@
-//! Extremely randomised trees (Geurts, Ernst and Wehenkel 2006), for many outputs at once.
+//! Grows one tree.
 //!
 //! A node draws one random cut in each of a window of adjacent columns, and vector instructions
-//! rate all those cuts together. The queries go down with the training rows, so no tree is stored.
+//! rate all those cuts together.
 
-use std::ops::Range;
-
-use ndarray::{Array2, ArrayView2};
-use nodelens_graph_core::{Cancelled, Monitor};
-use nodelens_numerics::parallel;
 use nodelens_numerics::random::{self, Stream};
 use nodelens_numerics::simd::{Arch, Simd, WithSimd};
 
-use super::Examples;
+use crate::Examples;
 
 /// The cuts that are rated together.
 const WINDOW: usize = 16;
@@ -22,63 +17,43 @@ const RATED_ROWS: usize = 96;
 /// Windows of random shares are read from a pool of this many.
 const SHARES: usize = 1024;
 
-/// Settings for an ensemble.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Forest {
-    pub trees: usize,
-    /// A node with no more rows than this is a leaf.
-    pub leaf: usize,
-    pub seed: u64,
+/// Where a tree goes as it grows. `B` stands for one of its branches.
+pub(super) trait TreeWriter<B> {
+    /// Whether the branch has to be grown.
+    fn is_needed(branch: &B) -> bool;
+    /// Cuts the branch into a left and a right one.
+    fn fork(&mut self, branch: B, cut: Cut) -> (B, B);
+    /// Ends the branch, which predicts `outputs`.
+    fn leaf(&mut self, branch: B, outputs: &[f32]);
 }
 
-impl Forest {
-    /// The outputs of `queries`, as the mean over the trees.
-    pub fn predict(
-        &self,
-        train: Examples,
-        queries: ArrayView2<f32>,
-        monitor: &Monitor,
-    ) -> Result<Array2<f64>, Cancelled> {
-        // Rows repeat themselves, so that a window may begin at any column.
-        let (columns, outputs) = (train.inputs.ncols(), train.outputs.ncols());
-        let mut wrapped = Vec::with_capacity(train.inputs.nrows() * (columns + WINDOW));
-        for row in train.inputs.rows() {
-            let row = row.to_slice().expect("rows are contiguous");
-            wrapped.extend(row.iter().cycle().take(columns + WINDOW));
-        }
-        let data = Data {
-            wrapped: &wrapped,
-            columns,
-            outputs: train.outputs.to_slice().expect("rows are contiguous"),
-            width: outputs,
-            queries: queries.to_slice().expect("rows are contiguous"),
-        };
-        let grow = |trees: Range<usize>| {
-            let mut sums = vec![0.0; queries.nrows() * outputs];
-            for tree in trees.take_while(|_| monitor.check().is_ok()) {
-                let rng = random::stream(self.seed, &[tree as u64]);
-                Arch::new().dispatch(Tree { data, leaf: self.leaf, rng, sums: &mut sums });
-            }
-            sums
-        };
-        let sums = parallel::reduce(0..self.trees, 4, &grow, &parallel::add_vectors);
-        monitor.check()?;
-        let mean = |(row, at)| f64::from(sums[row * outputs + at]) / self.trees as f64;
-        Ok(Array2::from_shape_fn((queries.nrows(), outputs), mean))
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Data<'a> {
-    wrapped: &'a [f32],
+/// The examples, laid out for growing trees.
+pub(super) struct TrainingRows<'a> {
+    /// The inputs. Rows repeat themselves, so that a window may begin at any column.
+    wrapped: Vec<f32>,
     columns: usize,
     outputs: &'a [f32],
     /// The outputs to a row.
     width: usize,
-    queries: &'a [f32],
 }
 
-impl Data<'_> {
+impl<'a> TrainingRows<'a> {
+    pub fn of(train: Examples<'a>) -> Self {
+        let (columns, width) = (train.inputs.ncols(), train.outputs.ncols());
+        let mut wrapped = Vec::with_capacity(train.inputs.nrows() * (columns + WINDOW));
+        for row in train.inputs.rows() {
+            let row = row.to_slice().expect("examples are contiguous");
+            wrapped.extend(row.iter().cycle().take(columns + WINDOW));
+        }
+        let outputs = train.outputs.to_slice().expect("examples are contiguous");
+        Self { wrapped, columns, outputs, width }
+    }
+
+    /// Grows a tree from `root`.
+    pub fn grow<B>(&self, leaf_size: usize, rng: Stream, writer: &mut impl TreeWriter<B>, root: B) {
+        Arch::new().dispatch(Growth { data: self, leaf_size, rng, writer, root });
+    }
+
     #[inline(always)]
     fn inputs_from(&self, row: u32, column: usize) -> &[f32] {
         &self.wrapped[row as usize * (self.columns + WINDOW) + column..]
@@ -102,49 +77,45 @@ impl Data<'_> {
 
 /// Rows whose value in `column` is at most `threshold` go left.
 #[derive(Clone, Copy)]
-struct Cut {
-    column: usize,
-    threshold: f32,
+pub(super) struct Cut {
+    pub column: usize,
+    pub threshold: f32,
     gain: f32,
 }
 
-/// Grows one tree, and adds its predictions to `sums`.
-struct Tree<'a> {
-    data: Data<'a>,
-    leaf: usize,
+/// The arguments of [`TrainingRows::grow`], on their way to the processor's vector instructions.
+struct Growth<'a, W, B> {
+    data: &'a TrainingRows<'a>,
+    leaf_size: usize,
     rng: Stream,
-    sums: &'a mut [f32],
+    writer: &'a mut W,
+    root: B,
 }
 
-impl WithSimd for Tree<'_> {
+impl<W: TreeWriter<B>, B> WithSimd for Growth<'_, W, B> {
     type Output = ();
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, s: S) {
-        let Self { data, leaf, mut rng, sums } = self;
+        let Self { data, leaf_size, mut rng, writer, root } = self;
         let mut rows = random::permutation(&mut rng, data.outputs.len() / data.width);
-        let mut queries: Vec<u32> = (0..(sums.len() / data.width) as u32).collect();
         let shares = (0..SHARES + WINDOW).map(|_| random::unit(&mut rng) as f32).collect();
         let mut cutter =
             Cutter { s, data, rng, shares, masks: Vec::new(), mean: vec![0.0; data.width] };
-        let mut open = vec![(&mut rows[..], &mut queries[..])];
-        while let Some((rows, queries)) = open.pop() {
-            if queries.is_empty() {
+        let mut open = vec![(&mut rows[..], root)];
+        while let Some((rows, branch)) = open.pop() {
+            if !W::is_needed(&branch) {
                 continue;
             }
             let mixed = || rows.iter().any(|&row| data.outputs(row) != data.outputs(rows[0]));
-            let cut = if rows.len() > leaf && mixed() { cutter.cut(rows) } else { None };
-            if let Some(Cut { column, threshold, .. }) = cut {
-                let rows = partition(rows, |row| data.inputs_from(row, column)[0] <= threshold);
-                let value = |query: u32| data.queries[query as usize * data.columns + column];
-                let queries = partition(queries, |query| value(query) <= threshold);
-                open.extend([(rows.0, queries.0), (rows.1, queries.1)]);
-                continue;
-            }
-            data.mean(rows, &mut cutter.mean);
-            for &query in &*queries {
-                let sums = &mut sums[query as usize * data.width..];
-                sums.iter_mut().zip(&cutter.mean).for_each(|(sum, mean)| *sum += mean);
+            let cut = if rows.len() > leaf_size && mixed() { cutter.cut(rows) } else { None };
+            if let Some(cut) = cut {
+                let goes_left = |row| data.inputs_from(row, cut.column)[0] <= cut.threshold;
+                let (rows, branches) = (partition(rows, goes_left), writer.fork(branch, cut));
+                open.extend([(rows.0, branches.0), (rows.1, branches.1)]);
+            } else {
+                data.mean(rows, &mut cutter.mean);
+                writer.leaf(branch, &cutter.mean);
             }
         }
     }
@@ -152,7 +123,10 @@ impl WithSimd for Tree<'_> {
 
 /// Splits `items` into those that go left and the others, without a branch to mispredict.
 #[inline(always)]
-fn partition(items: &mut [u32], goes_left: impl Fn(u32) -> bool) -> (&mut [u32], &mut [u32]) {
+pub(super) fn partition(
+    items: &mut [u32],
+    goes_left: impl Fn(u32) -> bool,
+) -> (&mut [u32], &mut [u32]) {
     let mut left = 0;
     for at in 0..items.len() {
         let item = items[at];
@@ -165,7 +139,7 @@ fn partition(items: &mut [u32], goes_left: impl Fn(u32) -> bool) -> (&mut [u32],
 /// Finds cuts, with scratch space that lasts for a tree.
 struct Cutter<'a, S: Simd> {
     s: S,
-    data: Data<'a>,
+    data: &'a TrainingRows<'a>,
     rng: Stream,
     shares: Vec<f32>,
     /// For each rated row, 1 in the lanes whose cut sends it left.

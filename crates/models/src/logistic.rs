@@ -10,10 +10,11 @@ use ndarray::{Array1, Array2, ArrayView2, ArrayViewMut2, Axis, s};
 use nodelens_graph_core::Monitor;
 use nodelens_numerics::dense::{self, Eigen};
 use nodelens_numerics::{parallel, simd};
+use serde::{Deserialize, Serialize};
 
-use super::Examples;
-use crate::Error;
+use crate::error::check_columns;
 use crate::minimize::{Stop, minimize};
+use crate::{Error, Examples};
 
 /// Rows to a parallel task. They stay in cache between the two products.
 const TASK: usize = 512;
@@ -21,13 +22,41 @@ const TASK: usize = 512;
 const TOLERANCE: f64 = 5e-6;
 const EVALUATIONS: usize = 400;
 
-/// A fitted model: a row of coefficients per input, then the intercepts.
-#[derive(Debug, Clone)]
-pub(crate) struct Logistic(Array2<f32>);
+/// Settings for [`Logistic`] regression.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct LogisticParams {
+    /// The weight of the squared coefficients in the cost: scikit-learn's `1 / C`.
+    pub penalty: f64,
+}
 
-impl Logistic {
-    /// Fits outputs of 0 and 1.
-    pub fn fit(train: Examples, penalty: f64, monitor: &Monitor) -> Result<Self, Error> {
+impl Default for LogisticParams {
+    fn default() -> Self {
+        Self { penalty: 1.0 }
+    }
+}
+
+/// A fitted logistic regression of each class against the rest.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Logistic {
+    #[serde(with = "crate::saved_matrix")]
+    coefficients: Array2<f32>,
+}
+
+impl LogisticParams {
+    /// Rejects settings that no examples could make valid.
+    pub fn validate(&self) -> Result<(), Error> {
+        if self.penalty > 0.0 && self.penalty.is_finite() {
+            return Ok(());
+        }
+        Err(Error::Parameter { name: "penalty", rule: "a positive number", value: self.penalty })
+    }
+
+    /// Fits outputs of 0 and 1, with a column per class.
+    pub fn fit(&self, train: Examples, monitor: &Monitor) -> Result<Logistic, Error> {
+        self.validate()?;
+        train.check_linear()?;
+        let penalty = self.penalty;
         let (rows, (inputs, classes)) =
             (train.inputs.nrows(), (train.inputs.ncols(), train.outputs.ncols()));
         let gram = dense::cross_product(train.inputs, train.inputs).mapv(f64::from);
@@ -44,7 +73,8 @@ impl Logistic {
         });
         let model_at = |point: &[f64]| {
             let point = ArrayView2::from_shape(scales.dim(), point).expect("one value per scale");
-            Self(dense::product(axes.view(), (&point * &scales).mapv(|value| value as f32).view()))
+            let scaled = (&point * &scales).mapv(|value| value as f32);
+            Logistic { coefficients: dense::product(axes.view(), scaled.view()) }
         };
 
         let mut start = Array2::zeros(scales.dim());
@@ -66,18 +96,36 @@ impl Logistic {
         })?;
         Ok(model_at(&best.at))
     }
+}
+
+impl Logistic {
+    /// The chance of each class, against the rest.
+    pub fn predict(&self, inputs: ArrayView2<f32>) -> Result<Array2<f64>, Error> {
+        Ok(self.log_odds(inputs)?.mapv(|z| 1.0 / (1.0 + f64::from(-z).exp())))
+    }
 
     /// The log-odds of each class.
-    pub fn log_odds(&self, inputs: ArrayView2<f32>) -> Array2<f32> {
-        dense::product(inputs, self.0.slice(s![..-1, ..])) + self.0.slice(s![-1, ..])
+    pub fn log_odds(&self, inputs: ArrayView2<f32>) -> Result<Array2<f32>, Error> {
+        check_columns(inputs, self.coefficients.nrows() - 1)?;
+        Ok(self.affine(inputs))
+    }
+
+    /// A row of coefficients per input, then the intercepts, with a column per class.
+    pub fn coefficients(&self) -> ArrayView2<'_, f32> {
+        self.coefficients.view()
+    }
+
+    fn affine(&self, inputs: ArrayView2<f32>) -> Array2<f32> {
+        dense::product(inputs, self.coefficients.slice(s![..-1, ..]))
+            + self.coefficients.slice(s![-1, ..])
     }
 
     /// The log-loss on some rows, and its gradient.
     fn loss(&self, train: Examples, rows: Range<usize>) -> (f64, Array2<f32>) {
         let inputs = train.inputs.slice(s![rows.clone(), ..]);
-        let mut errors = self.log_odds(inputs);
+        let mut errors = self.affine(inputs);
         let loss = into_errors(errors.view_mut(), train.outputs.slice(s![rows, ..]));
-        let mut gradient = Array2::zeros(self.0.dim());
+        let mut gradient = Array2::zeros(self.coefficients.dim());
         dense::product_into(gradient.slice_mut(s![..-1, ..]), inputs.t(), errors.view());
         let ones = Array1::ones(errors.nrows()).insert_axis(Axis(0));
         dense::product_into(gradient.slice_mut(s![-1.., ..]), ones.view(), errors.view());
@@ -144,9 +192,9 @@ mod tests {
         let outputs =
             Array2::from_shape_fn((21, 1), |(row, _)| f32::from(row + 4 * (row % 4) > 19));
         let train = Examples { inputs: inputs.view(), outputs: outputs.view() };
-        let model = Logistic::fit(train, 1.0, &Monitor::default()).unwrap();
+        let model = LogisticParams::default().fit(train, &Monitor::default()).unwrap();
         // LogisticRegression(tol=1e-12): coef_, then intercept_.
-        for (found, expected) in model.0.iter().zip([0.54336, 0.61491, -1.93137]) {
+        for (found, expected) in model.coefficients().iter().zip([0.54336, 0.61491, -1.93137]) {
             assert!((found - expected).abs() < 2e-3, "{found} is not {expected}");
         }
     }

@@ -12,7 +12,7 @@ const MEMORY: usize = 10;
 
 /// When a search ends.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Stop {
+pub struct Stop {
     /// A step that gains less than this is the last.
     pub gain: f64,
     /// The most evaluations of the cost.
@@ -21,13 +21,15 @@ pub(crate) struct Stop {
 
 /// A point and its cost.
 #[derive(Debug, Clone)]
-pub(crate) struct Point {
+pub struct Point {
+    /// Its coordinates.
     pub at: Vec<f64>,
+    /// The cost there.
     pub cost: f64,
 }
 
 /// The lowest point met from `start`. `cost` returns the value and writes the gradient.
-pub(crate) fn minimize(
+pub fn minimize(
     start: Vec<f64>,
     stop: Stop,
     monitor: &Monitor,
