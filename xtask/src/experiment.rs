@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
-use nodelens::Session;
-use nodelens::commands::Run;
+use nodelens::Runner;
+use nodelens::pipeline::Cache;
 use nodelens::report::Table;
 use nodelens_bench_harness::datasets::Store;
 use nodelens_bench_harness::experiments::{self, Data};
@@ -37,25 +37,21 @@ impl Experiment {
     pub fn run(&self) -> Result<()> {
         let default = if self.quick { "out/quick" } else { "out/experiments" };
         let output = self.output.as_deref().unwrap_or(Path::new(default));
-        let mut session = Session::default();
-        session.monitor = nodelens::cli::monitor();
         match self.name.as_deref().unwrap_or("all") {
             "list" => {
                 let mut table = Table::new(["name", "what it shows"]);
                 experiments::ALL.iter().for_each(|it| table.push([it.name, it.about]));
                 print!("{}", table.to_text());
             }
-            "all" => self.run_all(output, &session)?,
+            "all" => self.run_all(output)?,
             plan if plan.ends_with(".json") => {
                 ensure!(!self.quick, "--quick is for experiments; a plan runs as it is written");
-                session.listener = Some(Box::new(|notice| eprintln!("{notice}")));
-                let run = Run { plan: plan.into(), seed: None, output: output.into(), cache: None };
-                let answer = run.run(&mut session)?;
-                println!("{}", answer.text.trim_end());
-                ensure!(!answer.is_partial, "some jobs failed");
+                let words = ["nodelens", "run", plan, "--output"].map(Into::into);
+                let status = nodelens::cli::main(words.into_iter().chain([output.into()]), None);
+                ensure!(status == 0, "the plan failed");
             }
             name => {
-                let writeup = run_one(experiments::named(name)?, &self.data()?, output, &session)?;
+                let writeup = run_one(experiments::named(name)?, &self.data()?, output)?;
                 print!("{}", writeup.markdown());
             }
         }
@@ -72,7 +68,7 @@ impl Experiment {
     }
 
     /// One experiment that fails does not stop the others.
-    fn run_all(&self, output: &Path, session: &Session) -> Result<()> {
+    fn run_all(&self, output: &Path) -> Result<()> {
         let (data, mut failed) = (self.data()?, Vec::new());
         for experiment in experiments::ALL {
             let name = experiment.name;
@@ -80,7 +76,7 @@ impl Experiment {
                 eprintln!(
                     "{name}: skipped. {advice}, or run `cargo xtask experiment {name}` to download it"
                 );
-            } else if let Err(error) = run_one(experiment, &data, output, session) {
+            } else if let Err(error) = run_one(experiment, &data, output) {
                 eprintln!("{error:#}");
                 failed.push(name);
             }
@@ -94,10 +90,11 @@ fn run_one(
     experiment: &experiments::Experiment,
     data: &Data,
     output: &Path,
-    session: &Session,
 ) -> Result<experiments::Writeup> {
     let (started, folder) = (Instant::now(), output.join(experiment.name));
-    let writeup = experiment.run(data, &session.runner(Some(&output.join("cache")))?)?;
+    let cache = Cache::open(&output.join("cache"), None)?;
+    let runner = Runner { cache, monitor: nodelens::cli::monitor(), ..Runner::default() };
+    let writeup = experiment.run(data, &runner)?;
     writeup.write(&folder)?;
     for reason in &writeup.left_out {
         eprintln!("{}: left out {reason}", experiment.name);

@@ -49,6 +49,25 @@ pub struct About {
     pub has_model: bool,
 }
 
+impl About {
+    /// The facts of a method that reads only which edges there are, and saves no model. Override
+    /// the fields in which a method differs.
+    pub const fn new(name: &'static str, family: Family, captures: &'static str) -> Self {
+        Self {
+            name,
+            title: name,
+            family,
+            captures,
+            ignores_weights: Some("it reads only which edges there are"),
+            uses_direction: false,
+            walks: false,
+            default_dimension: Some(128),
+            input_features: &[],
+            has_model: false,
+        }
+    }
+}
+
 /// What is asked of any method.
 #[derive(Debug, Clone, Default)]
 pub struct Request {

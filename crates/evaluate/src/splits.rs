@@ -10,7 +10,7 @@ use crate::error::check_nodes;
 ///
 /// To tune settings honestly, compare them [`Within`](Self::Within) some nodes, and score the
 /// winner once with the others [`Reserved`](Self::Reserved).
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize)]
 pub enum Scope<'a> {
     /// Every node.
     #[default]

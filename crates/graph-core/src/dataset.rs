@@ -71,4 +71,9 @@ impl Dataset {
             origin: None,
         }
     }
+
+    /// What was read, or else the size of the graph.
+    pub fn summary(&self) -> Message {
+        self.summary.clone().unwrap_or_else(|| self.graph.to_string().into())
+    }
 }

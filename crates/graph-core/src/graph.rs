@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::wording::count;
 use crate::{Adjacency, EdgeList, Error, NodeIds};
 
 /// Whether edges have a direction.
@@ -38,6 +39,20 @@ pub struct Graph {
     outgoing: Adjacency,
     /// Present exactly when the graph is directed.
     incoming: Option<Adjacency>,
+}
+
+/// Its size and kind: "34 nodes, 78 edges, undirected, unweighted".
+impl std::fmt::Display for Graph {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let (nodes, edges) = (count(self.node_count(), "node"), count(self.edge_count(), "edge"));
+        let un = |is_so: bool| if is_so { "" } else { "un" };
+        write!(
+            f,
+            "{nodes}, {edges}, {}directed, {}weighted",
+            un(self.is_directed()),
+            un(self.is_weighted())
+        )
+    }
 }
 
 impl Graph {

@@ -26,7 +26,7 @@ use crate::{Argument, Parameter};
 /// A notice or the text of an error. As text, it names arguments as Rust and plan files do.
 ///
 /// In JSON it is that text alone. Binary formats keep its arguments.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Message {
     text: String,
     /// Each argument, and the bytes of `text` that spell it.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 macro_rules! parameters {
     ($($variant:ident = $name:literal,)+) => {
         /// Something that a user can set: a flag on the command line, and a keyword in Python.
-        #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
         pub enum Parameter {
             $(#[doc = concat!("`", $name, "`")] $variant,)+
         }
@@ -64,7 +64,7 @@ impl Parameter {
 }
 
 /// A parameter, and perhaps the value to give it.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Argument {
     /// What to set.
     pub parameter: Parameter,
@@ -73,7 +73,7 @@ pub struct Argument {
 }
 
 /// The value of an [`Argument`].
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum ArgumentValue {
     /// On or off.
     Switch(bool),

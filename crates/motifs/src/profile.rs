@@ -1,6 +1,6 @@
 //! How common each motif is, against random graphs with the same degrees (Milo et al., 2002).
 
-use nodelens_graph_core::{Graph, Monitor};
+use nodelens_graph_core::{Graph, Message, Monitor};
 use nodelens_numerics::{random, stats};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -40,7 +40,7 @@ pub struct MotifProfile {
     /// If the graph is large, the number of random nodes whose subgraph was compared in its place.
     pub sampled_nodes: Option<usize>,
     /// What a user should know, in plain words.
-    pub notices: Vec<String>,
+    pub notices: Vec<Message>,
 }
 
 /// One motif in a [`MotifProfile`].
@@ -104,7 +104,7 @@ pub fn profile(
         motifs: motifs.iter().enumerate().map(summary).collect(),
         random_graphs,
         sampled_nodes,
-        notices: sampled_nodes.map(notice).into_iter().collect(),
+        notices: sampled_nodes.map(notice).into_iter().map(Message::from).collect(),
     })
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use nodelens_graph_core::{Graph, Monitor, NodeTable};
+use nodelens_graph_core::{Graph, Message, Monitor, NodeTable};
 use nodelens_motifs::ORBITS;
 use nodelens_numerics::stats::restore_ties;
 use serde::{Deserialize, Serialize};
@@ -21,7 +21,7 @@ pub struct Features {
     /// The features that were asked for and have no column.
     pub left_out: Vec<LeftOut>,
     /// What a user should know, including the two lists above, in plain words.
-    pub notices: Vec<String>,
+    pub notices: Vec<Message>,
 }
 
 /// A column whose exact values would have cost more than the budget.
@@ -85,6 +85,7 @@ pub fn compute(
     notices.extend(by_sample.chunk_by(|a, b| a.sources == b.sources).map(approximate_notice));
     notices.extend(left_out.iter().map(|it| format!("{} is left out: {}", it.feature, it.reason)));
     let table = NodeTable::from_columns(graph.ids().clone(), columns)?;
+    let notices = notices.into_iter().map(Message::from).collect();
     Ok(Features { table, approximate, left_out, notices })
 }
 

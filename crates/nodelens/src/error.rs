@@ -1,16 +1,22 @@
 //! The crate's error type.
 
-use std::io;
+use std::fmt::Display;
 use std::path::Path;
 
-/// Why a command failed.
+use nodelens_graph_core::Message;
+use nodelens_graph_io as io;
+
+/// Why a job failed.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The arguments make no sense, whatever the files hold.
+    /// The options make no sense, whatever the data.
     #[error("{0}")]
-    Usage(String),
-    /// Reading, computing or writing failed.
+    Usage(Message),
+    /// A file could not be read or written.
+    #[error(transparent)]
+    File(#[from] io::Error),
+    /// The computation failed.
     #[error(transparent)]
     Failed(#[from] nodelens_pipeline::Error),
     /// The report could not be drawn.
@@ -19,17 +25,29 @@ pub enum Error {
 }
 
 impl Error {
-    pub(crate) fn usage(reason: impl ToString) -> Self {
-        Self::Usage(reason.to_string())
+    /// Its text, with the arguments that it names, for a front end to spell.
+    pub fn message(&self) -> Message {
+        match self {
+            Self::Usage(message) => message.clone(),
+            Self::Failed(error) => error.message(),
+            other => other.to_string().into(),
+        }
     }
 
-    pub(crate) fn unreadable(path: &Path, cause: io::Error) -> Self {
-        nodelens_graph_io::Error::Read { path: path.into(), cause }.into()
+    pub(crate) fn usage(reason: impl Display) -> Self {
+        Self::Usage(reason.to_string().into())
     }
 
-    /// Whether the reader of an output went away, as `head` does.
-    pub fn is_closed_pipe(&self) -> bool {
-        matches!(self, Self::Failed(nodelens_pipeline::Error::Read(error)) if error.is_closed_pipe())
+    pub(crate) fn unreadable(path: &Path) -> impl FnOnce(std::io::Error) -> Self {
+        move |cause| io::Error::Read { path: path.into(), cause }.into()
+    }
+
+    /// Turns any failure into a fault of the file at `path`.
+    pub(crate) fn in_file<E: Display>(path: &Path) -> impl FnOnce(E) -> Self {
+        move |reason| {
+            io::Error::Input { path: path.into(), line: None, message: reason.to_string().into() }
+                .into()
+        }
     }
 }
 
@@ -45,9 +63,10 @@ macro_rules! failures {
 
 failures!(
     nodelens_embeddings::Error,
+    nodelens_evaluate::Error,
+    nodelens_graph_core::Cancelled,
     nodelens_graph_core::Error,
     nodelens_graph_core::limits::LimitError,
-    nodelens_graph_io::Error,
     nodelens_motifs::Error,
     nodelens_node_features::Error
 );

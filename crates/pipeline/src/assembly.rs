@@ -1,112 +1,152 @@
-//! From the outcomes of jobs to the parts of a comparison that hold them.
+//! From the outcomes of jobs to the entries of a comparison.
 
-use nodelens_evaluate::{cge, explain};
+use std::collections::{BTreeMap, HashMap};
 
-use crate::candidate::{Candidate, Source};
-use crate::effort::Effort;
-use crate::job::{Finding, extend_distinct};
-use crate::{Comparison, Dataset, Error, Job, Kind, Metric, Omission, Outcome, ranking, tuning};
+use nodelens_graph_core::{Message, message};
+use nodelens_results::{Comparison, Contrast, Entry, Metric, Omission, Recipe};
+
+use crate::candidate::{Candidate, distinct};
+use crate::error::Error;
+use crate::evaluations::AnyDetails;
+use crate::job::{Job, Outcome};
+use crate::job_inputs::JobInputs;
+use crate::resolved_plan::ResolvedPlan;
+use crate::source::Source;
 
 /// All that was found out about one candidate.
-pub(crate) struct Row {
-    pub candidate: Candidate,
-    pub finding: Finding,
-    problems: Vec<String>,
+struct Row {
+    candidate: Candidate,
+    entry: Entry,
+    /// Those of the first seed come first.
+    details: Vec<AnyDetails>,
+    problems: Vec<Message>,
 }
 
-/// Merges the outcomes of each candidate's jobs, which stand next to each other.
-pub(crate) fn rows(jobs: Vec<Job>, outcomes: Vec<Outcome>) -> Vec<Row> {
-    let mut rows: Vec<Row> = Vec::new();
-    for (Job { candidate, .. }, Outcome(findings)) in jobs.into_iter().zip(outcomes) {
-        let fresh = Row { candidate, finding: Finding::default(), problems: Vec::new() };
-        let mut row = rows.pop_if(|last| last.candidate == fresh.candidate).unwrap_or(fresh);
-        for finding in findings {
-            match finding {
-                Ok(finding) => row.finding.absorb(finding),
-                Err(problem) => extend_distinct(&mut row.problems, [problem]),
-            }
-        }
-        rows.push(row);
-    }
-    rows
-}
-
-/// Fills in the ranking and all that follows from it.
+/// Fills in the ranking and all that follows from it. A candidate's jobs stand next to each other.
 pub(crate) fn assemble(
     mut comparison: Comparison,
-    mut rows: Vec<Row>,
-    effort: &Effort,
-    dataset: &Dataset,
+    jobs: &[Job],
+    outcomes: Vec<Outcome>,
+    plan: &ResolvedPlan,
+    inputs: &JobInputs,
 ) -> Result<Comparison, Error> {
-    let combined = cge::combined(rows.iter().filter_map(|row| row.finding.cge.as_ref()));
-    for (row, figure) in rows.iter_mut().filter(|row| row.finding.cge.is_some()).zip(combined) {
-        row.finding.metrics.insert(Metric::Cge, vec![figure]);
+    let of_candidates = Vec::from_iter(jobs.chunk_by(|a, b| a.candidate == b.candidate));
+    let ids = plan.ids(of_candidates.iter().map(|jobs| &jobs[0].candidate));
+    let mut outcomes = outcomes.into_iter();
+    let mut rows = Vec::new();
+    for (jobs, id) in of_candidates.into_iter().zip(ids) {
+        let candidate = jobs[0].candidate.clone();
+        let entry = Entry::new(id, candidate.source.kind());
+        let mut row = Row { candidate, entry, details: Vec::new(), problems: Vec::new() };
+        row.absorb(outcomes.by_ref().take(jobs.len()), &mut comparison.notices);
+        row.mark_inputs(inputs);
+        rows.push(row);
     }
-    let embeddings = rows.iter().filter(|row| row.candidate.source.kind() != Kind::Baseline);
-    comparison.unlearned_features =
-        explain::unlearned(embeddings.filter_map(|row| row.finding.probes.as_ref()));
+    comparison.notices = distinct(comparison.notices);
+    for evaluation in &plan.evaluations {
+        let entries = rows.iter_mut().map(|row| (&mut row.entry, &mut row.details));
+        evaluation.report(entries, &mut comparison, inputs);
+    }
 
     // A figure that some seeds failed to give cannot be paired with the others'.
-    let metric = effort.ranked_by;
-    let repeats = |row: &Row| row.finding.metrics.get(&metric).map_or(0, Vec::len);
+    let metric = plan.ranked_by;
+    let repeats = |row: &Row| row.entry.metrics.get(&metric).map_or(0, |found| found.values.len());
     let all_repeats = rows.iter().map(repeats).max().unwrap_or(0).max(1);
-    let mut ranked = Vec::new();
-    let names = names(&rows, effort.usual_dimension);
-    for (row, name) in rows.iter_mut().zip(names) {
-        let is_ranked = repeats(row) == all_repeats;
-        let mut finding = std::mem::take(&mut row.finding);
-        extend_distinct(&mut comparison.notices, std::mem::take(&mut finding.graph_notices));
-        finding.notices.extend(
-            row.problems.iter().map(|problem| format!("not every evaluation ran: {problem}")),
-        );
-        let entry =
-            ranking::entry(name, &row.candidate, finding, &dataset.arguments, effort.seeds[0]);
-        if is_ranked {
-            ranked.push((&row.candidate, entry));
-        } else if row.candidate.source.is_link_rule() && row.problems.is_empty() {
-            comparison.link_baselines.push(entry);
-        } else {
-            let reason = row
-                .problems
-                .first()
-                .cloned()
-                .unwrap_or_else(|| format!("it has no {}", metric.label()));
-            comparison.failures.push(Omission { name: entry.name, reason });
-        }
-    }
-    // Every split tests on the same reserved nodes, so their luck shows in no interval.
-    let luck = comparison.tuning.as_ref().map_or(0.0, |tuning| tuning::luck(tuning.reserved_nodes));
-    let margin = |of: Metric| of.margin().max(if of == metric { luck } else { 0.0 });
-    comparison.refinements = ranking::contrasts(&ranked);
-    comparison.ranking =
-        ranking::sort(ranked.into_iter().map(|(_, entry)| entry).collect(), metric, margin(metric));
-    comparison.link_baselines =
-        ranking::sort(comparison.link_baselines, Metric::LinkAuc, margin(Metric::LinkAuc));
-    if let (None, Some(failure)) = (comparison.winner(), comparison.failures.first()) {
-        return Err(Error::NothingScored(format!("{}: {}", failure.name, failure.reason)));
-    }
-
-    let mut questions = vec![metric];
-    extend_distinct(&mut questions, [Metric::RoleScore, Metric::Cge, Metric::LinkAuc]);
-    let verdict = |metric| {
-        ranking::verdict(
-            comparison.ranking.iter().chain(&comparison.link_baselines),
-            metric,
-            margin(metric),
-        )
+    let is_whole = |row: &Row| {
+        repeats(row) == all_repeats
+            || (row.candidate.source.is_link_rule() && row.problems.is_empty())
     };
-    comparison.verdicts = questions.into_iter().filter_map(verdict).collect();
+    let (rows, failed): (Vec<_>, Vec<_>) = rows.into_iter().partition(is_whole);
+    comparison.failures = failed.into_iter().map(|row| row.into_failure(metric)).collect();
+    comparison.refinements = contrasts(&rows);
+    comparison.rank(rows.into_iter().map(|row| row.into_entry(plan.seeds[0])).collect());
+    if let (None, Some(Omission { name, reason })) =
+        (comparison.winner(), comparison.failures.first())
+    {
+        return Err(Error::NothingScored(message!(
+            "nothing could be scored: {name}: ",
+            reason.clone()
+        )));
+    }
     Ok(comparison)
 }
 
-/// A name for each row. A given embedding that is called like a method says that it was given.
-fn names(rows: &[Row], usual_dimension: Option<usize>) -> Vec<String> {
-    let plain: Vec<String> = rows.iter().map(|row| row.candidate.name(usual_dimension)).collect();
-    let distinct = |(row, name): (&Row, &String)| match row.candidate.source {
-        Source::Given(_) if plain.iter().filter(|&other| other == name).count() > 1 => {
-            format!("{name} (given)")
+impl Row {
+    /// Takes in the outcome of each seed, and passes on the notices that hold for the whole graph.
+    fn absorb(
+        &mut self,
+        outcomes: impl Iterator<Item = Outcome>,
+        graph_notices: &mut Vec<Message>,
+    ) {
+        let mut metrics: BTreeMap<Metric, Vec<f64>> = BTreeMap::new();
+        for found in outcomes.flat_map(|Outcome(steps)| steps) {
+            match found {
+                Err(problem) => self.problems.push(problem),
+                Ok(finding) => {
+                    for (metric, values) in finding.metrics {
+                        metrics.entry(metric).or_default().extend(values);
+                    }
+                    self.entry.notices.extend(finding.notices);
+                    graph_notices.extend(finding.graph_notices);
+                    self.details.push(finding.details);
+                }
+            }
         }
-        _ => name.clone(),
+        metrics.into_iter().for_each(|(metric, values)| self.entry.record(metric, values));
+    }
+
+    /// Notes the features that the entry was given, and did not have to learn.
+    fn mark_inputs(&mut self, inputs: &JobInputs) {
+        let source = &self.candidate.source;
+        let of_methods = source.methods().flat_map(|method| method.about().input_features);
+        let held = inputs.features.iter().filter(|_| source.holds_features());
+        let held = held.flat_map(|features| features.columns().iter().cloned());
+        self.entry.input_features = distinct(of_methods.map(|&name| name.to_owned()).chain(held));
+        self.entry.holds_features = source.holds_features();
+    }
+
+    fn into_failure(self, metric: Metric) -> Omission {
+        let unmeasured = || format!("it has no {}", metric.label()).into();
+        let reason = self.problems.into_iter().next().unwrap_or_else(unmeasured);
+        Omission { name: self.entry.name, reason }
+    }
+
+    fn into_entry(self, seed: u64) -> Entry {
+        let Self { candidate, mut entry, problems, .. } = self;
+        let is_scored_on_features =
+            entry.metrics.keys().any(|it| it.question().is_about_features());
+        if entry.holds_features && is_scored_on_features && candidate.source != Source::Features {
+            entry.notices.push(
+                "it holds the node features themselves, so its role score and ψ say nothing about \
+                 what it learned, and it is passed over in the verdicts by them"
+                    .into(),
+            );
+        }
+        let problems = problems.into_iter().map(|it| message!("not every evaluation ran: ", it));
+        entry.notices = distinct(entry.notices.into_iter().chain(problems));
+        let built_in = candidate.method().filter(|method| method.foreign_type().is_none());
+        entry.recipe = built_in.map(|method| Recipe {
+            method: method.name().to_owned(),
+            settings: method
+                .changed_settings()
+                .into_iter()
+                .map(|it| (it.name.into(), it.value))
+                .collect(),
+            // Where the dimension shrank, it has to be asked for as the smaller one.
+            dimension: candidate.dimension.map(|_| entry.dimension),
+            seed,
+        });
+        entry
+    }
+}
+
+/// Pairs each Mo- variant with its base method, where both ran at the same settings.
+fn contrasts(rows: &[Row]) -> Vec<Contrast> {
+    let entries: HashMap<_, _> = rows.iter().map(|row| (&row.candidate, &row.entry)).collect();
+    let contrast = |row: &Row| {
+        let source = Source::Method(row.candidate.method()?.base()?);
+        let base = entries.get(&Candidate { source, dimension: row.candidate.dimension })?;
+        Some(Contrast::between(&row.entry, base))
     };
-    rows.iter().zip(&plain).map(distinct).collect()
+    rows.iter().filter_map(contrast).collect()
 }

@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_128};
 
-use crate::Error;
+use crate::error::Error;
 
 /// A hash of the serialised form of `value`.
 pub(crate) fn fingerprint(value: &impl Serialize) -> u128 {
@@ -41,6 +41,10 @@ pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Error> {
     rmp_serde::from_slice(bytes).map_err(|error| Error::Decode(error.to_string()))
 }
 
+fn failed_at(path: &Path) -> impl FnOnce(io::Error) -> Error {
+    move |cause| Error::Cache { path: path.to_owned(), cause }
+}
+
 /// A folder of computed results. The default cache stores nothing.
 ///
 /// An entry is its checksum and then its value. One that is damaged or cut short is a miss, so it
@@ -52,10 +56,12 @@ pub struct Cache {
 }
 
 impl Cache {
-    /// Opens or creates `folder`, for results of the code in the file `program`.
-    pub fn open(folder: &Path, program: &Path) -> Result<Self, Error> {
-        fs::create_dir_all(folder).map_err(Error::at(folder))?;
-        let build = xxh3_128(&fs::read(program).map_err(Error::at(program))?);
+    /// Opens or creates `folder`, for results of the code in the file `program`, or else in the
+    /// running program.
+    pub fn open(folder: &Path, program: Option<&Path>) -> Result<Self, Error> {
+        let program = program.map_or_else(std::env::current_exe, |path| Ok(path.to_owned()));
+        fs::create_dir_all(folder).map_err(failed_at(folder))?;
+        let build = xxh3_128(&program.and_then(fs::read).map_err(failed_at(folder))?);
         Ok(Self { folder: Some(folder.to_owned()), build })
     }
 
@@ -85,7 +91,7 @@ impl Cache {
             file.write_all(&xxh3_128(&value).to_le_bytes())?;
             file.write_all(&value)
         };
-        fs::File::create(&path).and_then(write).map_err(Error::at(&path))
+        fs::File::create(&path).and_then(write).map_err(failed_at(&path))
     }
 
     pub(crate) fn get_or_compute<T: Serialize + DeserializeOwned, K: Serialize>(

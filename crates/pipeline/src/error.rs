@@ -1,8 +1,8 @@
 //! The crate's error type.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use nodelens_graph_core::Cancelled;
+use nodelens_graph_core::{Cancelled, Message};
 
 /// Why a plan could not be run.
 #[derive(Debug, thiserror::Error)]
@@ -11,22 +11,19 @@ use nodelens_graph_core::Cancelled;
 pub enum Error {
     /// The plan asks for something that cannot be done, as the message explains.
     #[error("{0}")]
-    Plan(String),
-    #[error("{}: {reason}", path.display())]
-    File { path: PathBuf, reason: String },
-    #[error("this is format {found}, and this nodelens reads up to format {known}; upgrade it")]
-    NewerFormat { found: u32, known: u32 },
-    #[error("nothing could be scored: {0}")]
-    NothingScored(String),
+    Plan(Message),
+    /// No embedding could be scored, for the reason given.
+    #[error("{0}")]
+    NothingScored(Message),
+    #[error("cannot keep results in {}: {cause}", path.display())]
+    Cache { path: PathBuf, cause: std::io::Error },
     #[error("a job's message could not be read; do all workers run the same nodelens? ({0})")]
     Decode(String),
     /// An [`Executor`](crate::Executor) failed, as opposed to a job that it ran.
     #[error(transparent)]
     Executor(Box<dyn std::error::Error + Send + Sync>),
     #[error(transparent)]
-    Json(#[from] serde_json::Error),
-    #[error(transparent)]
-    Read(#[from] nodelens_graph_io::Error),
+    Format(#[from] nodelens_results::FormatError),
     #[error(transparent)]
     Graph(#[from] nodelens_graph_core::Error),
     #[error(transparent)]
@@ -46,8 +43,15 @@ pub enum Error {
 }
 
 impl Error {
-    /// Turns any failure into one that names the file at `path`.
-    pub fn at<E: std::fmt::Display>(path: &Path) -> impl FnOnce(E) -> Self {
-        move |reason| Self::File { path: path.to_owned(), reason: reason.to_string() }
+    pub(crate) fn plan(message: impl Into<Message>) -> Self {
+        Self::Plan(message.into())
+    }
+
+    /// Its text, with the arguments that it names.
+    pub fn message(&self) -> Message {
+        match self {
+            Self::Plan(message) | Self::NothingScored(message) => message.clone(),
+            other => other.to_string().into(),
+        }
     }
 }

@@ -4,7 +4,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use nodelens_numerics::parallel;
 
-use crate::{Error, Job, Outcome, Worker};
+use crate::error::Error;
+use crate::job::{Job, Outcome};
+use crate::worker::Worker;
 
 /// Up to this many edges, a single job keeps few threads busy, and takes little memory.
 const SMALL_GRAPH_EDGES: usize = 500_000;
@@ -13,7 +15,7 @@ const SMALL_GRAPH_EDGES: usize = 500_000;
 pub trait Executor: Sync {
     /// Runs every job, and passes its position and outcome to `done`, whose error ends the run.
     ///
-    /// To run a job elsewhere, send the [`Worker::subject`] there and make another worker of it.
+    /// To run a job elsewhere, send the [`Worker::inputs`] there and make another worker of them.
     fn execute(
         &self,
         worker: &Worker,
@@ -44,7 +46,7 @@ impl Executor for Local {
         let threads = rayon::current_num_threads();
         // With few jobs to a lane, the last one would leave most threads idle.
         let lanes = threads.min(jobs.len() / 3);
-        if lanes < 2 || worker.subject().graph.edge_count() > SMALL_GRAPH_EDGES {
+        if lanes < 2 || worker.inputs().graph.edge_count() > SMALL_GRAPH_EDGES {
             return take_jobs();
         }
         // Each lane has its own pool, so that no job's work is counted in another's time.

@@ -1,4 +1,4 @@
-//! From a graph to a ranking of embeddings.
+//! From a dataset to a ranking of embeddings.
 //!
 //! A [`Plan`] expands into independent [`Job`]s, each one embedding with its evaluations. A
 //! [`Runner`] recalls what its [`Cache`] holds, hands the rest to an [`Executor`], and ranks the
@@ -15,35 +15,40 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod assembly;
-mod cache;
-mod candidate;
-mod dataset;
-mod effort;
+// A module uses only those of the groups above its own, and those before it in its group.
 mod error;
-mod executor;
+
+mod cache;
+mod grid;
+mod job_inputs;
+mod source;
+
+mod candidate;
+mod job_context;
+
+mod evaluations;
+
 mod job;
-mod metric;
 mod plan;
-mod projection;
-mod ranking;
-mod results;
-mod runner;
-mod subject;
-mod tuning;
+mod resolved_plan;
 mod worker;
 
+mod assembly;
+mod executor;
+mod tuning;
+
+mod runner;
+
 pub use cache::{Cache, decode, encode};
-pub use dataset::{Dataset, GraphFiles, LabelFile, SPLIT_FILES};
 pub use error::Error;
+pub use evaluations::{Evaluations, Links};
 pub use executor::{Executor, Local};
+pub use grid::Grid;
 pub use job::{Job, Outcome};
-pub use metric::Metric;
-pub use plan::{Evaluations, Grid, Links, Plan};
-pub use results::{
-    Comparison, Contrast, Entry, GraphFacts, Kind, Omission, Results, Sample, Trial, Tuning,
-    Verdict,
-};
+pub use job_inputs::JobInputs;
+pub use nodelens_graph_core::Dataset;
+pub use nodelens_results::{Comparison, Results};
+pub use plan::Plan;
+pub use resolved_plan::Tables;
 pub use runner::Runner;
-pub use subject::Subject;
 pub use worker::Worker;

@@ -8,11 +8,15 @@
 
 use nodelens_graph_core::Graph;
 use nodelens_numerics::{random, stats};
+use nodelens_results::{Trial, noise_margin};
 
-use crate::candidate::{Candidate, Source};
-use crate::effort::Effort;
-use crate::job::{Evaluation, Nodes, extend_distinct};
-use crate::{Error, Job, Metric, Outcome, Plan, Subject, Trial, Worker};
+use crate::candidate::{Candidate, distinct};
+use crate::error::Error;
+use crate::evaluations::AnyEvaluation;
+use crate::job::{Job, Outcome, Step};
+use crate::job_inputs::{JobInputs, Phase};
+use crate::resolved_plan::ResolvedPlan;
+use crate::source::Source;
 
 /// The share of nodes that is kept from the search, to score its winner on.
 const RESERVED: f64 = 0.25;
@@ -21,12 +25,6 @@ const PARENTS: usize = 3;
 /// The share of the budget that goes to variants. The rest tells the best ones apart.
 const EXPLORATION: f64 = 0.55;
 const DIMENSIONS: [usize; 6] = [128, 64, 32, 16, 8, 4];
-
-/// The lead that the luck of so many test `nodes` alone gives one of two equally good embeddings,
-/// if they disagree on an eighth of the nodes. A variant has to lead the best default by more.
-pub(crate) fn luck(nodes: usize) -> f64 {
-    0.35 / (nodes as f64).sqrt()
-}
 
 /// A candidate, with its mean score on each seed so far.
 struct Contender {
@@ -40,50 +38,43 @@ impl Contender {
     }
 }
 
-pub(crate) struct Search<'a> {
-    effort: &'a Effort,
-    objective: Evaluation,
+pub(crate) struct Tuner<'a> {
+    plan: &'a ResolvedPlan<'a>,
+    objective: Step,
     /// As a multiple of the work of the plan's own jobs.
     budget: f64,
 }
 
 type Rounds = Vec<Vec<Trial>>;
 
-impl<'a> Search<'a> {
-    pub fn new(plan: &Plan, effort: &'a Effort, budget: f64) -> Result<Self, Error> {
-        use Metric::*;
-
-        let objective = match effort.ranked_by {
-            RoleScore => plan
-                .evaluations
-                .probes
-                .clone()
-                .map(|params| Evaluation::Probes(params, Nodes::Search)),
-            Accuracy | MicroF1 | MacroF1 | ClassAuc | R2 => {
-                plan.evaluations.task.clone().map(|params| Evaluation::Task(params, Nodes::Search))
-            }
-            _ => None,
-        };
-        let objective = objective.ok_or_else(|| {
-            Error::Plan(format!(
-                "tuning goes by role_score, accuracy, micro_f1, macro_f1, auc or r2, not by {}",
-                effort.ranked_by
+impl<'a> Tuner<'a> {
+    pub fn new(plan: &'a ResolvedPlan, budget: f64) -> Result<Self, Error> {
+        let metric = plan.ranked_by;
+        let measures =
+            |it: &&AnyEvaluation| it.can_tune() && it.metrics(plan.dataset).contains(&metric);
+        let evaluation =
+            plan.evaluations.iter().find(measures).filter(|_| metric.higher_is_better());
+        let evaluation = evaluation.cloned().ok_or_else(|| {
+            Error::plan(format!(
+                "tuning goes by role_score, accuracy, micro_f1, macro_f1, auc or r2, not by {metric}"
             ))
         })?;
-        if !effort.candidates.iter().any(|candidate| candidate.method().is_some()) {
-            return Err(Error::Plan("there is no method to tune".into()));
+        let objective = Step { evaluation, phase: Phase::Search };
+        if !plan.candidates.iter().any(|candidate| candidate.method().is_some()) {
+            return Err(Error::plan("there is no method to tune"));
         }
-        Ok(Self { effort, objective, budget })
+        Ok(Self { plan, objective, budget })
     }
 
     /// Chooses the nodes to keep from the search: the same share of the labelled and of the others.
-    pub fn reserve(subject: &Subject, seed: u64) -> Vec<u32> {
-        let labelled = subject.labels.as_ref().map_or(&[][..], |labels| &labels.nodes);
+    pub fn reserve(inputs: &JobInputs, seed: u64) -> Vec<u32> {
+        let labelled = inputs.labels.as_ref().map_or(&[][..], |labels| &labels.nodes);
         let class = |node: u32| {
             let at = labelled.binary_search(&node).ok()?;
-            Some(subject.single_classes().map(|(_, classes)| classes.of_node[at][0]))
+            Some(inputs.single_classes().map(|(_, classes)| classes.of_node[at][0]))
         };
-        let mut order = random::permutation(&mut random::stream(seed, &[1]), subject.scored.len());
+        let mut order =
+            random::permutation(&mut random::stream(seed, &[1]), inputs.scored.nodes.len());
         order.sort_by_cached_key(|&node| class(node));
         let mut reserved: Vec<u32> = order.into_iter().step_by((1.0 / RESERVED) as usize).collect();
         reserved.sort_unstable();
@@ -93,16 +84,16 @@ impl<'a> Search<'a> {
     /// Runs the plan's `jobs` and the search. Returns their outcomes, the winner and the rounds.
     pub fn run(
         &self,
-        worker: &Worker,
+        inputs: &JobInputs,
         jobs: &[Job],
         execute: impl Fn(&[Job]) -> Result<Vec<Outcome>, Error>,
     ) -> Result<(Vec<Outcome>, Candidate, Rounds), Error> {
-        let graph = &worker.subject().graph;
+        let graph = &inputs.graph;
         let (outcomes, mut field) = self.first_round(jobs, &execute)?;
         let plan_cost: f64 =
-            jobs.iter().map(|job| cost(&job.candidate, graph, job.evaluations.len())).sum();
+            jobs.iter().map(|job| cost(&job.candidate, graph, job.steps.len())).sum();
         let mut left = self.budget * plan_cost;
-        let mut rounds = vec![self.standings(&mut field, self.effort.seeds.len())];
+        let mut rounds = vec![self.standings(&mut field, self.plan.seeds.len())];
         field.truncate(PARENTS);
         let incumbent = field.first().map(|best| best.candidate.clone());
         let is_incumbent = |contender: &Contender| Some(&contender.candidate) == incumbent.as_ref();
@@ -111,7 +102,7 @@ impl<'a> Search<'a> {
         let mut allowance = EXPLORATION * left;
         let affordable = variants(&parents, graph).into_iter().filter(|variant| {
             let price = cost(variant, graph, 1);
-            let fits = price <= allowance && !self.effort.candidates.contains(variant);
+            let fits = price <= allowance && !self.plan.candidates.contains(variant);
             allowance -= if fits { price } else { 0.0 };
             fits
         });
@@ -152,12 +143,11 @@ impl<'a> Search<'a> {
             let dropped = field.split_off(next);
             field.extend(dropped.into_iter().filter(is_incumbent));
         }
-        let subject = worker.subject();
         let known =
-            subject.labels.as_ref().map_or(subject.scored.len(), |labels| labels.nodes.len());
-        let luck = luck(known);
+            inputs.labels.as_ref().map_or(inputs.scored.nodes.len(), |labels| labels.nodes.len());
+        let margin = noise_margin(known);
         let holds = |held: &Contender| {
-            is_incumbent(held) && held.merit(seeds) + luck >= field[0].merit(seeds)
+            is_incumbent(held) && held.merit(seeds) + margin >= field[0].merit(seeds)
         };
         let place = field.iter().position(holds).unwrap_or(0);
         let winner = field.into_iter().nth(place).ok_or_else(|| {
@@ -178,7 +168,7 @@ impl<'a> Search<'a> {
         let takes_part = |job: &Job| job.candidate.method().is_some();
         jobs.iter_mut()
             .filter(|job| takes_part(job))
-            .for_each(|job| job.evaluations.push(self.objective.clone()));
+            .for_each(|job| job.steps.push(self.objective.clone()));
         let mut outcomes = execute(&jobs)?;
         let scores = jobs.iter().zip(&mut outcomes).filter(|(job, _)| takes_part(job));
         let scores: Vec<_> =
@@ -191,7 +181,7 @@ impl<'a> Search<'a> {
     }
 
     fn take_score(&self, outcome: &mut Outcome) -> Option<f64> {
-        Some(stats::mean(outcome.0.pop()?.ok()?.metrics.get(&self.effort.ranked_by)?))
+        Some(stats::mean(outcome.0.pop()?.ok()?.metrics.get(&self.plan.ranked_by)?))
     }
 
     /// Gives everyone a score on seed number `seeds`, drops who fails, and returns the work done.
@@ -203,17 +193,17 @@ impl<'a> Search<'a> {
         execute: &impl Fn(&[Job]) -> Result<Vec<Outcome>, Error>,
     ) -> Result<f64, Error> {
         let seed = self
-            .effort
+            .plan
             .seeds
             .get(seeds - 1)
             .copied()
-            .unwrap_or(random::derive(self.effort.seeds[0], &[seeds as u64]));
+            .unwrap_or(random::derive(self.plan.seeds[0], &[seeds as u64]));
         let due: Vec<_> =
             field.iter_mut().filter(|contender| contender.scores.len() < seeds).collect();
         let job = |due: &&mut Contender| Job {
             candidate: due.candidate.clone(),
             seed,
-            evaluations: vec![self.objective.clone()],
+            steps: vec![self.objective.clone()],
         };
         let jobs: Vec<Job> = due.iter().map(job).collect();
         for (contender, mut outcome) in due.into_iter().zip(execute(&jobs)?) {
@@ -227,7 +217,7 @@ impl<'a> Search<'a> {
     fn standings(&self, field: &mut [Contender], seeds: usize) -> Vec<Trial> {
         field.sort_by(|a, b| b.merit(seeds).total_cmp(&a.merit(seeds)));
         let trial = |contender: &Contender| Trial {
-            name: contender.candidate.name(self.effort.usual_dimension),
+            name: self.plan.id(&contender.candidate),
             score: contender.merit(seeds),
         };
         field.iter().map(trial).collect()
@@ -268,12 +258,7 @@ fn variants(parents: &[Candidate], graph: &Graph) -> Vec<Candidate> {
     };
     let lists: Vec<_> = parents.iter().map(of_parent).collect();
     let longest = lists.iter().map(Vec::len).max().unwrap_or(0);
-    let mut variants = Vec::new();
-    extend_distinct(
-        &mut variants,
-        (0..longest).flat_map(|at| lists.iter().filter_map(move |list| list.get(at).cloned())),
-    );
-    variants
+    distinct((0..longest).flat_map(|at| lists.iter().filter_map(move |list| list.get(at).cloned())))
 }
 
 /// `parent` with the best value of everything whose change improved it.

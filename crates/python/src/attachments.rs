@@ -46,12 +46,12 @@ pub struct Attachments {
 struct Reader<'a> {
     ids: &'a NodeIds,
     table_options: TableOptions,
-    notices: Vec<String>,
+    notices: Vec<nodelens::graph::Message>,
 }
 
 impl Reader<'_> {
     fn note(&mut self, name: &str, notices: Vec<String>) {
-        self.notices.extend(notices.iter().map(|notice| format!("{name}: {notice}")));
+        self.notices.extend(notices.iter().map(|notice| format!("{name}: {notice}").into()));
     }
 
     fn table(&mut self, name: &str, input: Input<Incoming>) -> Fallible<NodeTable> {

@@ -4,9 +4,11 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use nodelens::graph::NodeIds;
-use nodelens::pipeline::{self, Comparison, Plan, Results, Runner};
-use nodelens::{Session, commands, report};
+use nodelens::pipeline::Cache;
+use nodelens::results::{Comparison, Results};
+use nodelens::{CompareOptions, PlanFile, Runner, report};
 use pyo3::prelude::*;
+use serde::Serialize;
 use serde_json::json;
 
 use crate::attachments::Attachments;
@@ -15,6 +17,7 @@ use crate::error::{Fallible, from_json};
 use crate::graph::Graph;
 use crate::remote::Relay;
 use crate::table::{Incoming, Outgoing};
+use crate::wording::Keywords;
 
 /// Where jobs run and are kept: `nodelens._executors.Placement`.
 #[derive(FromPyObject)]
@@ -29,20 +32,19 @@ impl Placement<'_> {
     fn run<T: Send + 'static>(
         self,
         call: &Call,
-        work: impl FnOnce(&Runner, &mut Session) -> Fallible<T> + Send + 'static,
+        work: impl FnOnce(&Runner) -> Fallible<T> + Send + 'static,
     ) -> Fallible<T> {
         let Self { dispatcher, cache, build } = self;
         let (mut relay, remote) = dispatcher.map(Relay::new).unzip();
         let serve = || relay.as_mut().map_or(Ok(()), Relay::serve);
         call.run_serving(serve, move |monitor| {
-            let mut session = Session::default();
-            session.monitor = monitor;
-            session.build = Some(build);
-            let mut runner = session.runner(cache.as_deref())?;
+            let cache = cache.map(|folder| Cache::open(&folder, Some(&build))).transpose()?;
+            let mut runner =
+                Runner { cache: cache.unwrap_or_default(), monitor, ..Runner::default() };
             if let Some(remote) = &remote {
                 runner.executor = remote;
             }
-            work(&runner, &mut session)
+            work(&runner)
         })
     }
 }
@@ -50,33 +52,31 @@ impl Placement<'_> {
 /// The JSON results of one graph, then its features and its embeddings by name.
 type Finished = (String, Option<Outgoing>, Vec<(String, Outgoing)>);
 
-fn finish(plan: Plan, mut comparison: Comparison, graph: Option<&NodeIds>) -> Finished {
+fn finish(plan: impl Serialize, mut comparison: Comparison, graph: Option<&NodeIds>) -> Finished {
     let outgoing = |table| Outgoing::new(table, graph);
     let features = comparison.features.take().map(outgoing);
     let entries = comparison.ranking.iter_mut();
-    let vectors = entries.filter_map(|it| Some((it.name.clone(), outgoing(it.vectors.take()?))));
+    let vectors =
+        entries.filter_map(|it| Some((it.name.to_string(), outgoing(it.vectors.take()?))));
     let vectors = vectors.collect();
     (json!(Results::new(plan, vec![comparison])).to_string(), features, vectors)
 }
 
-/// The JSON of the plan whose every choice is the default.
-#[pyfunction]
-pub fn default_plan() -> String {
-    json!(Plan::default()).to_string()
-}
-
-/// Runs the JSON `plan` on `graph`.
+/// Compares embeddings of `graph`, by the JSON of [`CompareOptions`].
 #[pyfunction]
 pub fn compare(
     graph: &Graph,
     attachments: Attachments,
-    plan: &str,
+    options: &str,
     placement: Placement,
     call: Call,
 ) -> Fallible<Finished> {
-    let (graph, plan): (_, Plan) = (graph.0.clone(), from_json(plan)?);
-    placement.run(&call, move |runner, _| {
-        let comparison = runner.compare(&attachments.attach(&graph)?, &plan)?;
+    let (graph, options): (_, CompareOptions) = (graph.0.clone(), from_json(options)?);
+    placement.run(&call, move |runner| {
+        let dataset = attachments.attach(&graph)?;
+        let Results { plan, mut comparisons, .. } = nodelens::compare(&dataset, &options, runner)?;
+        let mut comparison = comparisons.remove(0);
+        comparison.word(&Keywords);
         Ok(finish(plan, comparison, Some(graph.graph.ids())))
     })
 }
@@ -90,17 +90,14 @@ pub fn run(
     placement: Placement,
     call: Call,
 ) -> Fallible<Vec<Finished>> {
-    let plan = match &path {
-        Some(path) => Plan::read(path),
-        None => Plan::from_json(text.unwrap_or_default()),
+    let file = match &path {
+        Some(path) => PlanFile::read(path),
+        None => PlanFile::from_json(text.unwrap_or_default()),
     }?;
-    plan.validate()?;
-    placement.run(&call, move |runner, session| {
-        let Results { plan, comparisons, .. } =
-            commands::run_plan(plan, path.as_deref(), output.as_deref(), runner, session)?;
-        let own_plan =
-            |files: &pipeline::GraphFiles| Plan { graphs: vec![files.clone()], ..plan.clone() };
-        let each = plan.graphs.iter().map(own_plan).zip(comparisons);
+    placement.run(&call, move |runner| {
+        let results = file.run(output.as_deref(), runner, &Keywords, |_| ())?;
+        let own_plan = |files| PlanFile { graphs: vec![files], ..file.clone() };
+        let each = file.graphs.iter().cloned().map(own_plan).zip(results.comparisons);
         Ok(each.map(|(plan, comparison)| finish(plan, comparison, None)).collect())
     })
 }
@@ -116,7 +113,7 @@ pub fn render(results: &str, form: &str) -> Fallible<String> {
         "markdown" => report::markdown(comparison),
         "psi" => report::psi_table(comparison),
         "notices" => json!(report::notices(comparison)).to_string(),
-        "winner" => comparison.winner().map(|entry| entry.name.clone()).unwrap_or_default(),
+        "winner" => comparison.winner().map(|entry| entry.name.to_string()).unwrap_or_default(),
         _ => report::terminal(comparison),
     })
 }
@@ -134,7 +131,7 @@ pub fn save_results(
     let comparison = &mut results.comparisons[0];
     comparison.features = features.map(|table| table.0).transpose()?;
     for entry in &mut comparison.ranking {
-        entry.vectors = embeddings.remove(&entry.name).map(|table| table.0).transpose()?;
+        entry.vectors = embeddings.remove(&*entry.name).map(|table| table.0).transpose()?;
     }
-    call.run(move |_| Ok(commands::write_results(results, &folder)?))
+    call.run(move |_| Ok(nodelens::write_results(results, &folder)?))
 }

@@ -5,6 +5,8 @@ use pyo3::PyErr;
 use pyo3::exceptions::PyValueError;
 use serde::de::DeserializeOwned;
 
+use crate::wording::Keywords;
+
 /// An exception that is not raised yet. Making one needs no interpreter.
 pub struct Failure(pub PyErr);
 
@@ -30,11 +32,15 @@ impl From<PyErr> for Failure {
 
 impl From<nodelens::Error> for Failure {
     fn from(error: nodelens::Error) -> Self {
-        match &error {
-            nodelens::Error::Failed(pipeline::Error::Read(
+        let message = Keywords::word(&error.message());
+        match error {
+            nodelens::Error::File(
                 io::Error::Read { cause, .. } | io::Error::Write { cause, .. },
-            )) => Self(std::io::Error::new(cause.kind(), error.to_string()).into()),
-            _ => Self::value(error),
+            )
+            | nodelens::Error::Failed(pipeline::Error::Cache { cause, .. }) => {
+                Self(std::io::Error::new(cause.kind(), message).into())
+            }
+            _ => Self::value(message),
         }
     }
 }

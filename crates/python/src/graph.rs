@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use nodelens::graph::{Direction, EdgeList, NodeIds};
-use nodelens::io;
-use nodelens::pipeline::{Dataset, GraphFiles, Links, decode, encode};
+use nodelens::pipeline::{Links, decode, encode};
+use nodelens::{Dataset, GraphFiles, io};
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
@@ -12,6 +12,7 @@ use crate::call::Call;
 use crate::error::{Failure, Fallible, from_json};
 use crate::numbering::number;
 use crate::pool;
+use crate::wording::Keywords;
 
 /// A graph, with what was understood of its source.
 #[pyclass(frozen, module = "nodelens._native")]
@@ -48,6 +49,8 @@ impl Rows<'_> {
         call.run(move |_| {
             let io::LoadedGraph { graph, summary, times, .. } =
                 io::graph_from_rows(rows, times, &name)?;
+            let (summary, notices) =
+                (Some(summary.into()), notices.into_iter().map(Into::into).collect());
             Ok(Dataset { summary, notices, times, ..Dataset::new(name, graph) }.into())
         })
     }
@@ -101,13 +104,17 @@ impl Graph {
     fn split(&self, settings: &str, call: Call) -> Fallible<(Self, Self)> {
         let (links, dataset): (Links, _) = (from_json(settings)?, self.0.clone());
         call.run(move |_| {
-            let split = links.split(&dataset.graph, dataset.times.as_deref())?;
-            let train = Dataset::new(dataset.name.clone(), split.train.clone());
+            let split = nodelens::split_links(&dataset, &links)?;
             let train = Dataset {
-                notices: split.notices.iter().map(ToString::to_string).collect(),
-                ..train
+                sides: dataset.sides.clone(),
+                attributes: dataset.attributes.clone(),
+                notices: split.notices.clone(),
+                ..Dataset::new(dataset.name.clone(), split.train.clone())
             };
-            Ok((Dataset { split: Some(split), ..Dataset::clone(&dataset) }.into(), train.into()))
+            Ok((
+                Dataset { link_split: Some(split), ..Dataset::clone(&dataset) }.into(),
+                train.into(),
+            ))
         })
     }
 
@@ -117,13 +124,13 @@ impl Graph {
     }
 
     #[getter]
-    fn summary(&self) -> &str {
-        &self.0.summary
+    fn summary(&self) -> String {
+        Keywords::word(&self.0.summary())
     }
 
     #[getter]
-    fn notices(&self) -> &[String] {
-        &self.0.notices
+    fn notices(&self) -> Vec<String> {
+        Keywords::word_all(&self.0.notices)
     }
 
     fn ids(&self) -> Vec<&str> {

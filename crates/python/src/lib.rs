@@ -13,6 +13,7 @@ mod numbering;
 mod pool;
 mod remote;
 mod table;
+mod wording;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -27,16 +28,14 @@ fn main(py: Python, arguments: Vec<OsString>, build: PathBuf) -> u8 {
 
 #[pymodule]
 mod _native {
-    use nodelens::pipeline::Plan;
-
     #[pymodule_export]
-    use super::comparison::{compare, default_plan, render, run, save_results};
+    use super::comparison::{compare, render, run, save_results};
     #[pymodule_export]
     use super::graph::{Graph, edge_columns};
     #[pymodule_export]
     use super::main;
     #[pymodule_export]
-    use super::nodes::{MotifCounts, apply, embed, feature_settings, features, methods, motifs};
+    use super::nodes::{MotifCounts, apply, embed, features, methods, motifs};
     #[pymodule_export]
     use super::remote::Worker;
     #[pymodule_export]
@@ -44,6 +43,4 @@ mod _native {
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
-    #[pymodule_export]
-    const TUNING_BUDGET: f64 = Plan::TUNING_BUDGET;
 }

@@ -2,12 +2,10 @@
 
 use std::sync::Arc;
 
-use nodelens::commands::{Methods, MotifQuery, MotifSurvey};
-use nodelens::embeddings::{Embedding, Method, Model, Request};
-use nodelens::features::FeatureSettings;
-use nodelens::graph::NodeTable;
+use nodelens::embeddings::{Embedding, Method, Model};
+use nodelens::graph::{self, NodeTable};
 use nodelens::pipeline::{decode, encode};
-use nodelens::{Session, graph};
+use nodelens::{CountedMotif, EmbedOptions, Embedded, MethodFacts, MotifOptions};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 use serde_json::json;
@@ -16,6 +14,7 @@ use crate::call::Call;
 use crate::error::{Fallible, from_json};
 use crate::graph::Graph;
 use crate::table::Outgoing;
+use crate::wording::Keywords;
 
 /// A table, and the JSON of what else was found.
 type Found = (Outgoing, String);
@@ -24,34 +23,29 @@ fn found(table: NodeTable, graph: &graph::Graph, details: serde_json::Value) -> 
     (Outgoing::new(table, Some(graph.ids())), details.to_string())
 }
 
-/// The JSON settings for a list such as `degree,orbits`.
+/// Computes features, by the JSON of [`nodelens::FeatureOptions`].
 #[pyfunction]
-pub fn feature_settings(list: &str) -> Fallible<String> {
-    Ok(json!(FeatureSettings::from_list(list)?).to_string())
-}
-
-#[pyfunction]
-pub fn features(graph: &Graph, settings: &str, call: Call) -> Fallible<Found> {
-    let (graph, settings) = (graph.0.graph.clone(), from_json(settings)?);
+pub fn features(graph: &Graph, options: &str, seed: u64, call: Call) -> Fallible<Found> {
+    let (dataset, options) = (graph.0.clone(), from_json(options)?);
     call.run(move |monitor| {
-        let all = nodelens::features::compute(&graph, &settings, &monitor)?;
+        let all = nodelens::features(&dataset, &options, seed, &monitor)?;
         let details = json!({
-            "notices": all.notices, "approximate": all.approximate, "left_out": all.left_out
+            "notices": Keywords::word_all(&all.notices), "approximate": all.approximate, "left_out": all.left_out
         });
-        Ok(found(all.table, &graph, details))
+        Ok(found(all.table, &dataset.graph, details))
     })
 }
 
 /// The copies of a motif in a graph.
 #[pyclass(frozen, module = "nodelens._native")]
-pub struct MotifCounts(Arc<MotifSurvey>);
+pub struct MotifCounts(Arc<CountedMotif>);
 
 #[pymethods]
 impl MotifCounts {
     /// The count of each edge, and its weight under OFFER's Eq. 1.
     fn per_edge<'py>(&self, call: Call<'py>) -> Fallible<[Bound<'py, PyArray1<f64>>; 2]> {
-        let survey = self.0.clone();
-        let (count, weight) = call.run(move |monitor| Ok(survey.per_edge(&monitor)?))?;
+        let counted = self.0.clone();
+        let (count, weight) = call.run(move |monitor| Ok(counted.per_edge(&monitor)?))?;
         Ok([count, weight].map(|column| column.into_pyarray(call.py())))
     }
 }
@@ -64,30 +58,38 @@ pub fn motifs(
     seed: u64,
     call: Call,
 ) -> Fallible<(Found, MotifCounts)> {
-    let (graph, motif) = (graph.0.graph.clone(), MotifQuery::parse_motif(motif)?);
-    let query = MotifQuery { motif, edges: false, significance, seed };
+    let (dataset, motif) = (graph.0.clone(), MotifOptions::parse_motif(motif)?);
+    let options = MotifOptions { motif, edges: false, significance, seed };
     call.run(move |monitor| {
-        let survey = query.run(graph.clone(), &monitor)?;
+        let counted = nodelens::motifs(&dataset, options, &monitor)?;
         let details = json!({
-            "notices": survey.notices,
-            "motif": survey.counts.motif,
-            "total": survey.counts.total,
-            "profile": survey.profile.as_ref().map(|profile| &profile.motifs),
+            "notices": Keywords::word_all(&counted.notices),
+            "motif": counted.counts.motif,
+            "total": counted.counts.total,
+            "profile": counted.profile.as_ref().map(|profile| &profile.motifs),
         });
-        Ok((found(survey.per_node()?, &graph, details), MotifCounts(Arc::new(survey))))
+        Ok((found(counted.per_node()?, &dataset.graph, details), MotifCounts(Arc::new(counted))))
     })
 }
 
 /// The JSON list of what `nodelens methods` says of one method, or of all.
 #[pyfunction]
 pub fn methods(method: Option<&str>) -> Fallible<String> {
-    let command = Methods { method: method.map(str::parse).transpose()? };
-    Ok(command.run(&mut Session::default()).json["methods"].to_string())
+    let facts = match method {
+        Some(method) => vec![MethodFacts(method.parse()?)],
+        None => nodelens::methods(),
+    };
+    Ok(json!(facts).to_string())
 }
 
-fn embedded(embedding: Embedding, method: &Method, graph: &graph::Graph) -> Found {
-    let Embedding { table, notices, roles, .. } = embedding;
-    found(table, graph, json!({ "notices": notices, "method": method, "roles": roles }))
+fn outgoing(Embedded { embedding, method, .. }: Embedded, graph: &graph::Graph) -> Found {
+    let Embedding { table, notices, roles, blocks, .. } = embedding;
+    let notices = Keywords::word_all(&notices);
+    found(
+        table,
+        graph,
+        json!({ "notices": notices, "method": method, "roles": roles, "blocks": blocks }),
+    )
 }
 
 /// Embeds `graph`. With `keep_model`, also gives the model, if the method has one.
@@ -95,28 +97,27 @@ fn embedded(embedding: Embedding, method: &Method, graph: &graph::Graph) -> Foun
 pub fn embed(
     graph: &Graph,
     method: &str,
-    dimension: Option<usize>,
+    dim: Option<usize>,
     seed: u64,
     keep_model: bool,
     call: Call,
 ) -> Fallible<(Found, Option<Vec<u8>>)> {
-    let (graph, method): (_, Method) = (graph.0.graph.clone(), method.parse()?);
+    let (dataset, method): (_, Method) = (graph.0.clone(), method.parse()?);
     let keep_model = keep_model && method.about().has_model;
+    let options = EmbedOptions { method, dim, keep_model, seed };
     call.run(move |monitor| {
-        let request = Request { dimension, seed, keep_model, monitor, ..Request::default() };
-        let mut embedding = method.embed(&graph, &request)?;
-        let model = embedding.learned.take().map(|learned| Model::new(method.clone(), learned));
-        Ok((embedded(embedding, &method, &graph), model.as_ref().map(encode)))
+        let embedded = nodelens::embed(&dataset, &options, &monitor)?;
+        let model = embedded.model.as_ref().map(encode);
+        Ok((outgoing(embedded, &dataset.graph), model))
     })
 }
 
 /// Embeds `graph` in the space of a `model` that [`embed`] gave.
 #[pyfunction]
 pub fn apply(graph: &Graph, model: Vec<u8>, seed: u64, call: Call) -> Fallible<Found> {
-    let graph = graph.0.graph.clone();
+    let dataset = graph.0.clone();
     call.run(move |monitor| {
         let model: Model = decode(&model)?;
-        let embedding = model.apply(&graph, &Request { seed, monitor, ..Request::default() })?;
-        Ok(embedded(embedding, model.method(), &graph))
+        Ok(outgoing(nodelens::apply(&dataset, &model, seed, &monitor)?, &dataset.graph))
     })
 }

@@ -15,7 +15,7 @@ type Reply = (usize, Vec<u8>);
 
 /// Encoded jobs, with what they read.
 struct Batch {
-    subject: Vec<u8>,
+    inputs: Vec<u8>,
     jobs: Vec<Vec<u8>>,
     replies: Sender<Reply>,
 }
@@ -34,8 +34,8 @@ impl Executor for Remote {
             return Ok(());
         }
         let (replies, inbox) = mpsc::channel();
-        let subject = encode(worker.subject());
-        let batch = Batch { subject, jobs: jobs.iter().map(encode).collect(), replies };
+        let inputs = encode(worker.inputs());
+        let batch = Batch { inputs, jobs: jobs.iter().map(encode).collect(), replies };
         self.0.send(batch).map_err(|_| Cancelled)?;
         jobs.iter().try_for_each(|_| {
             let (at, outcome) = inbox.recv().map_err(|_| Cancelled)?;
@@ -60,8 +60,8 @@ impl<'py> Relay<'py> {
 
     /// Passes on new jobs and finished ones.
     pub fn serve(&mut self) -> PyResult<()> {
-        if let Ok(Batch { subject, jobs, replies }) = self.batches.try_recv() {
-            self.dispatcher.call_method1("submit", (subject, jobs))?;
+        if let Ok(Batch { inputs, jobs, replies }) = self.batches.try_recv() {
+            self.dispatcher.call_method1("submit", (inputs, jobs))?;
             self.replies = Some(replies);
         }
         if let Some(replies) = &self.replies {
@@ -74,7 +74,7 @@ impl<'py> Relay<'py> {
     }
 }
 
-/// Runs the jobs of one subject, wherever an executor has sent them.
+/// Runs the jobs of one graph, wherever an executor has sent them.
 #[pyclass(frozen, module = "nodelens._native")]
 pub struct Worker {
     worker: Arc<pipeline::Worker>,
@@ -84,9 +84,9 @@ pub struct Worker {
 #[pymethods]
 impl Worker {
     #[new]
-    fn new(subject: Vec<u8>, call: Call) -> Fallible<Self> {
-        let (subject, monitor) = (call.run(move |_| Ok(decode(&subject)?))?, Monitor::default());
-        let worker = pipeline::Worker::new(subject, Cache::default(), monitor.clone());
+    fn new(inputs: Vec<u8>, call: Call) -> Fallible<Self> {
+        let (inputs, monitor) = (call.run(move |_| Ok(decode(&inputs)?))?, Monitor::default());
+        let worker = pipeline::Worker::new(inputs, Cache::default(), monitor.clone());
         Ok(Self { worker: Arc::new(worker), monitor })
     }
 

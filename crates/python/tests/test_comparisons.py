@@ -140,3 +140,17 @@ def test_a_failed_method_warns_and_the_rest_stand():
     with pytest.warns(RuntimeWarning, match="features failed"):
         result = evaluate.links(GRAPH, methods=["prone", "features"])
     assert (result.winner, list(result.failures)) == ("prone", ["features"])
+
+
+def test_links_keeps_the_link_settings_that_were_given():
+    given = {"links": {"split": {"test": 0.3}}}
+    options = dict(methods="prone", seeds=1, evaluations=given)
+    plain, both = (nodelens.compare(KARATE, links=on, **options) for on in (False, True))
+    usual = nodelens.compare(KARATE, **options | dict(evaluations={"links": {}}))
+    assert both["prone"]["metrics"] == plain["prone"]["metrics"] != usual["prone"]["metrics"]
+
+
+def test_concatenate_ranks_all_embeddings_side_by_side():
+    mine = {name: nodelens.embed(KARATE, name, 4) for name in ("rolx", "prone")}
+    result = nodelens.evaluate.probes(KARATE, mine, concatenate=True)
+    assert result["given"]["dimension"] == 8

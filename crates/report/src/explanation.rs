@@ -1,10 +1,10 @@
 //! What an embedding learned: which of its dimensions carry which features.
 
 use nodelens_evaluate::psi::PsiScore;
-use nodelens_pipeline::{Comparison, Entry, Metric};
+use nodelens_results::{Comparison, Entry, Metric};
 
 use crate::text::{self, ABSENT};
-use crate::{Table, findings, ranking};
+use crate::{Table, ranking};
 
 /// The features that `entry` was scored against.
 pub(crate) fn features(entry: &Entry) -> Vec<&str> {
@@ -121,7 +121,7 @@ pub(crate) fn remarks(entry: &Entry) -> Vec<String> {
 
 /// The features that are out of every embedding's reach, or that there is nothing to reach.
 pub(crate) fn unlearned(comparison: &Comparison) -> Option<String> {
-    if findings::features_are_constant(comparison) {
+    if comparison.features_are_constant() {
         return Some("There is nothing to explain: every feature is the same on all nodes.".into());
     }
     let features = &comparison.unlearned_features;

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use nodelens_graph_core::Message;
 use nodelens_numerics::stats::Estimate;
-use nodelens_pipeline::Metric::{self, *};
-use nodelens_pipeline::{Comparison, Contrast, Entry, Kind, Omission, Tuning, Verdict};
+use nodelens_results::{
+    Comparison, Contrast, Entry, EntryId, Kind, Metric, Omission, Question, Tuning, Verdict,
+};
 
 use crate::ranking::{self, figure};
 use crate::text;
@@ -31,61 +33,41 @@ impl Answer {
 
 /// What `metric` says an embedding is good for: "roles", "predicting club".
 pub(crate) fn purpose(comparison: &Comparison, metric: Metric) -> String {
-    match ranking::family(metric).first() {
-        Some(Accuracy) => {
+    match metric.question() {
+        Question::Labels => {
             format!(
                 "predicting {}",
                 text::name(comparison.labels.as_deref().unwrap_or("the labels"))
             )
         }
-        Some(RoleScore) => "roles".into(),
-        Some(Cge) => "proximity and communities".into(),
-        Some(LinkAuc) => "links".into(),
-        Some(Nmi) => "clustering".into(),
-        _ => "distances that follow the features".into(),
+        Question::Roles => "roles".into(),
+        Question::Communities => "proximity and communities".into(),
+        Question::Links => "links".into(),
+        Question::Clusters => "clustering".into(),
+        Question::Distances => "distances that follow the features".into(),
     }
 }
 
 /// What `metric` measures, in a sentence.
 pub(crate) fn meaning(metric: Metric) -> &'static str {
-    match ranking::family(metric).first() {
-        Some(Accuracy) => "How well a model predicts the labels of nodes that it has not seen.",
-        Some(RoleScore) => {
+    match metric.question() {
+        Question::Labels => "How well a model predicts the labels of nodes that it has not seen.",
+        Question::Roles => {
             "How well a model reads node features, such as degree and centrality, off the \
              embedding."
         }
-        Some(Cge) => {
+        Question::Communities => {
             "How far a graph drawn from the embedding's distances is from the real communities \
              and edges."
         }
-        Some(LinkAuc) => {
+        Question::Links => {
             "How well edges that were hidden from the method are told from pairs without an edge."
         }
-        Some(Nmi) => "How good the clusters are that k-means finds in the embedding.",
-        _ => {
+        Question::Clusters => "How good the clusters are that k-means finds in the embedding.",
+        Question::Distances => {
             "How far distances in the embedding are from following node features, as the mean \
              over them."
         }
-    }
-}
-
-/// Whether ψ was measured, and found every feature to be the same on all nodes.
-pub(crate) fn features_are_constant(comparison: &Comparison) -> bool {
-    let mut scores = comparison.ranking.iter().flat_map(|entry| &entry.scores).peekable();
-    scores.peek().is_some() && scores.all(|score| !score.defined)
-}
-
-/// Whether `metric` measures nothing here, because it is taken on features that do not vary.
-pub(crate) fn is_void(comparison: &Comparison, metric: Metric) -> bool {
-    matches!(metric, RoleScore | Psi | PsiHeldOut | PsiChance) && features_are_constant(comparison)
-}
-
-/// The embedding to make: the winner or, where it won by nothing, the best by another verdict.
-pub(crate) fn pick(comparison: &Comparison) -> Option<&Entry> {
-    let other = comparison.verdicts.iter().find(|verdict| !is_void(comparison, verdict.metric));
-    match other.filter(|_| is_void(comparison, comparison.ranked_by)) {
-        Some(verdict) => comparison.entry(verdict.best.first()?),
-        None => comparison.winner(),
     }
 }
 
@@ -96,19 +78,16 @@ pub(crate) fn answers(comparison: &Comparison) -> Vec<Answer> {
 fn answer(comparison: &Comparison, verdict: &Verdict) -> Option<Answer> {
     let metric = verdict.metric;
     let question = format!("Best for {}", purpose(comparison, metric));
-    if is_void(comparison, metric) {
+    if comparison.is_void(metric) {
         let evidence = "all nodes have the same features".into();
         return Some(Answer { question, best: "none".into(), evidence, doubt: None });
     }
-    // Of those that tie for the main verdict, the pick of a search is the one to name.
-    let winner = comparison.winner().filter(|_| metric == comparison.ranked_by);
-    let mut leaders = Vec::from_iter(&verdict.best);
-    leaders.sort_by_key(|&name| winner.is_none_or(|winner| winner.name != *name));
-    let (best, tied) = leaders.split_first()?;
+    let best = &comparison.best(verdict)?.name;
+    let tied = Vec::from_iter(verdict.best.iter().filter(|&name| name != best).map(|name| &**name));
     let value = |name: &str| comparison.entry(name)?.mean(metric);
     let score = value(best)?;
     let mut evidence = format!("{} {}", metric.label(), figure(metric, score));
-    if !tied.is_empty() {
+    if !tied.is_empty() && verdict.best.contains(best) {
         evidence += &format!(", tied with {}", text::list(tied, 4));
     }
     let unbeaten = verdict.unbeaten_baselines.iter().filter_map(|name| Some((name, value(name)?)));
@@ -156,7 +135,7 @@ pub(crate) fn change(metric: Metric, difference: Estimate) -> String {
 pub(crate) fn candidates(tuning: &Tuning) -> Vec<&str> {
     let mut seen = BTreeSet::new();
     let trials = tuning.rounds.iter().rev().flatten();
-    trials.map(|trial| trial.name.as_str()).filter(|&name| seen.insert(name)).collect()
+    trials.map(|trial| &*trial.name).filter(|&name| seen.insert(name)).collect()
 }
 
 /// What the search for better settings did.
@@ -202,7 +181,8 @@ pub(crate) fn omissions(comparison: &Comparison) -> Vec<String> {
 pub fn notices(comparison: &Comparison) -> Vec<String> {
     let motifs = comparison.graph.motifs.iter().flat_map(|profile| &profile.notices);
     let general = comparison.notices.iter().map(|notice| text::clean(notice));
-    let of_entries = ranking::entries(comparison)
+    let of_entries = comparison
+        .entries()
         .flat_map(|entry: &Entry| entry.notices.iter().map(|notice| (&entry.name, notice)));
     general
         .chain(motifs.map(|notice| format!("motifs: {}", text::clean(notice))))
@@ -211,15 +191,15 @@ pub fn notices(comparison: &Comparison) -> Vec<String> {
 }
 
 /// One line for each distinct remark, after the names that it was made of.
-fn merged<'a>(remarks: impl Iterator<Item = (&'a String, &'a String)>) -> Vec<String> {
-    let mut groups: Vec<(&String, Vec<String>)> = Vec::new();
+fn merged<'a>(remarks: impl Iterator<Item = (&'a EntryId, &'a Message)>) -> Vec<String> {
+    let mut groups: Vec<(&Message, Vec<String>)> = Vec::new();
     for (name, remark) in remarks {
         match groups.iter_mut().find(|group| group.0 == remark) {
             Some((_, names)) => names.push(text::name(name)),
             None => groups.push((remark, vec![text::name(name)])),
         }
     }
-    let line = |(remark, names): (&String, Vec<String>)| {
+    let line = |(remark, names): (&Message, Vec<String>)| {
         let names = if names.len() > 16 { text::list(&names, 12) } else { names.join(", ") };
         format!("{names}: {}", text::clean(remark))
     };

@@ -4,15 +4,13 @@
 //! ids and labels stay text, whatever markup or control characters they hold.
 //!
 //! ```
-//! use nodelens_pipeline::{Dataset, Plan, Results, Runner};
-//! # use nodelens_graph_core::generators::RoleGraph;
+//! use nodelens_results::Results;
 //!
-//! let dataset = Dataset::new("roles", RoleGraph::with_copies(5).generate(0)?.graph);
-//! let plan = Plan::from_json(r#"{"methods": ["refex"], "seeds": [0]}"#)?;
-//! let comparison = Runner::default().compare(&dataset, &plan)?;
-//! assert!(nodelens_report::terminal(&comparison).contains("Best for roles: refex"));
+//! let text = std::fs::read_to_string("../../fixtures/formats/results-1.json")?;
+//! let results = Results::from_json(&text)?;
+//! assert!(nodelens_report::terminal(&results.comparisons[0]).contains("Best for roles"));
 //!
-//! let page = nodelens_report::html(&Results::new(plan, vec![comparison]))?;
+//! let page = nodelens_report::html(&results)?;
 //! assert!(page.contains("<svg"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -38,4 +36,4 @@ pub use text::{estimate, number};
 /// Why a figure could not be made.
 #[derive(Debug, thiserror::Error)]
 #[error("could not draw a figure: {0}")]
-pub struct Error(#[from] plotters::drawing::DrawingAreaErrorKind<std::io::Error>);
+pub struct Error(#[from] std::fmt::Error);

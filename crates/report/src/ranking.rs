@@ -2,50 +2,44 @@
 
 use std::cmp::Ordering;
 
-use nodelens_pipeline::Metric::{self, *};
-use nodelens_pipeline::{Comparison, Entry, Kind};
+use nodelens_results::Metric::{self, *};
+use nodelens_results::{Comparison, Entry, Kind, Question};
 
 use crate::Table;
 use crate::text::{self, ABSENT};
 
-/// Metrics that answer the same question. The first one that was measured is the headline.
-const FAMILIES: [&[Metric]; 6] = [
-    &[Psi, PsiHeldOut, PsiChance],
-    &[Accuracy, MicroF1, MacroF1, ClassAuc, R2, Rmse, Mae],
-    &[RoleScore],
-    &[Cge, CgeGlobal, CgeLocal],
-    &[LinkAuc, LinkAccuracy, LinkPrecision, LinkRecall, LinkSpecificity, LinkF1],
-    &[Nmi, Ari, Silhouette],
+/// The order in which tables show the questions.
+const QUESTIONS: [Question; 6] = [
+    Question::Distances,
+    Question::Labels,
+    Question::Roles,
+    Question::Communities,
+    Question::Links,
+    Question::Clusters,
 ];
 
-/// The metrics that answer the same question as `metric`.
-pub(crate) fn family(metric: Metric) -> &'static [Metric] {
-    FAMILIES.into_iter().find(|family| family.contains(&metric)).unwrap_or_default()
-}
-
-/// The ranked entries, and then the rules for links that the ranking does not hold.
-pub(crate) fn entries(comparison: &Comparison) -> impl Iterator<Item = &Entry> + Clone {
-    comparison.ranking.iter().chain(&comparison.link_baselines)
+/// The metrics that answer `question`. The first one that was measured is its headline.
+fn answering(question: Question) -> impl Iterator<Item = Metric> {
+    Metric::ALL.iter().copied().filter(move |metric| metric.question() == question)
 }
 
 /// Whether any entry has `metric`.
 fn is_measured(comparison: &Comparison, metric: Metric) -> bool {
-    entries(comparison).any(|entry| entry.metrics.contains_key(&metric))
+    comparison.entries().any(|entry| entry.metrics.contains_key(&metric))
 }
 
-/// The metrics that were measured, family by family.
+/// The metrics that were measured, question by question.
 pub(crate) fn measured(comparison: &Comparison) -> impl Iterator<Item = Vec<Metric>> {
-    let present = |family: &[Metric]| {
-        family.iter().copied().filter(|&metric| is_measured(comparison, metric)).collect()
-    };
-    FAMILIES.into_iter().map(present).filter(|family: &Vec<_>| !family.is_empty())
+    let present =
+        |question| answering(question).filter(|&it| is_measured(comparison, it)).collect();
+    QUESTIONS.into_iter().map(present).filter(|metrics: &Vec<_>| !metrics.is_empty())
 }
 
 /// One measured metric for each question, starting with that of the ranking, and then ψ.
 pub(crate) fn headlines(comparison: &Comparison) -> Vec<Metric> {
     let ranked_by = comparison.ranked_by;
     let is_new = |metric: &Metric| {
-        *metric != ranked_by && (*metric == Psi || !family(ranked_by).contains(metric))
+        *metric != ranked_by && (*metric == Psi || metric.question() != ranked_by.question())
     };
     std::iter::once(ranked_by)
         .chain(measured(comparison).map(|family| family[0]).filter(is_new))
@@ -81,13 +75,11 @@ pub(crate) fn telling(comparison: &Comparison) -> Vec<Metric> {
     let mut metrics = headlines(comparison);
     let repeats_accuracy = |metric| {
         metric == MicroF1
-            && entries(comparison).all(|entry| {
+            && comparison.entries().all(|entry| {
                 entry.mean(MicroF1).map(text::share) == entry.mean(Accuracy).map(text::share)
             })
     };
-    let kin: Vec<Metric> = family(comparison.ranked_by)
-        .iter()
-        .copied()
+    let kin: Vec<Metric> = answering(comparison.ranked_by.question())
         .filter(|&metric| is_measured(comparison, metric) && !metrics.contains(&metric))
         .filter(|&metric| !repeats_accuracy(metric))
         .collect();
@@ -98,7 +90,7 @@ pub(crate) fn telling(comparison: &Comparison) -> Vec<Metric> {
 }
 
 fn is_by_links(comparison: &Comparison) -> bool {
-    family(comparison.ranked_by).contains(&LinkAuc)
+    comparison.ranked_by.question() == Question::Links
 }
 
 /// The entries that are [`shown`], with `metrics`. The first metric has its interval.
@@ -135,7 +127,8 @@ pub(crate) fn table(comparison: &Comparison, metrics: &[Metric], most: usize) ->
 
 /// The rank of `entry`, with `=` before it if others share it.
 pub(crate) fn rank(comparison: &Comparison, entry: &Entry) -> String {
-    let sharing = comparison.ranking.iter().filter(|other| other.rank == entry.rank).count();
+    let before = |rank| comparison.ranking.partition_point(|other| other.rank < rank);
+    let sharing = before(entry.rank + 1) - before(entry.rank);
     match sharing {
         _ if comparison.link_baselines.iter().any(|rule| rule.name == entry.name) => ABSENT.into(),
         1 => entry.rank.to_string(),
@@ -155,10 +148,10 @@ pub(crate) fn shortlist(comparison: &Comparison, most: usize) -> impl FnMut(&Ent
     }
 }
 
-/// The [`shortlist`] of all [`entries`].
+/// The [`shortlist`] of all entries.
 pub(crate) fn shown(comparison: &Comparison, most: usize) -> Vec<&Entry> {
     let mut keeps = shortlist(comparison, most);
-    entries(comparison).filter(|entry| keeps(entry)).collect()
+    comparison.entries().filter(|entry| keeps(entry)).collect()
 }
 
 /// What the marks in a table of `metrics` mean.
@@ -168,7 +161,7 @@ pub(crate) fn key(comparison: &Comparison, metrics: &[Metric]) -> String {
     let parts = [
         ranking.iter().any(|entry| entry.score.high > entry.score.low).then_some("± 95% interval"),
         ranking.windows(2).any(|pair| pair[0].rank == pair[1].rank).then_some("= tied"),
-        entries(comparison).any(|entry| entry.kind == Kind::Baseline).then_some("* baseline"),
+        comparison.entries().any(|entry| entry.kind == Kind::Baseline).then_some("* baseline"),
         lower.as_deref(),
     ];
     Vec::from_iter(parts.into_iter().flatten()).join("; ")

@@ -1,6 +1,6 @@
 //! A comparison on one screen, for a terminal or as Markdown.
 
-use nodelens_pipeline::{Comparison, Metric};
+use nodelens_results::{Comparison, Metric};
 
 use crate::{Table, explanation, findings, ranking, text};
 
@@ -25,7 +25,7 @@ fn blocks(comparison: &Comparison, metrics: &[Metric]) -> Vec<Block> {
         ),
     ];
     let winner = comparison.winner();
-    let explained = winner.filter(|_| !findings::features_are_constant(comparison));
+    let explained = winner.filter(|_| !comparison.features_are_constant());
     let unlearned = explanation::unlearned(comparison);
     blocks.push(
         match explained.and_then(|winner| Some((winner, explanation::table(winner, FEATURES)?))) {
@@ -57,7 +57,7 @@ fn blocks(comparison: &Comparison, metrics: &[Metric]) -> Vec<Block> {
             .chain(findings::omissions(comparison))
             .collect(),
     ));
-    blocks.extend(findings::pick(comparison).and_then(|winner| {
+    blocks.extend(winner.and_then(|winner| {
         let lead = format!("To make {}:", text::name(&winner.name));
         Some(Block::Command(lead, text::clean(winner.command.as_ref()?)))
     }));

@@ -14,7 +14,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use nodelens::graph::Monitor;
 use nodelens::io::{Column, LabelKind, LabelOptions, read_graph};
-use nodelens::pipeline::{GraphFiles, LabelFile};
+use nodelens::{GraphFiles, LabelFile};
 
 pub use catalog::CATALOG;
 

@@ -9,8 +9,9 @@ use nodelens::graph::Labels;
 use nodelens::graph::generators::RoleGraph;
 use nodelens::motifs;
 use nodelens::numerics::stats;
-use nodelens::pipeline::{Dataset, Evaluations, Metric};
+use nodelens::pipeline::{Dataset, Evaluations};
 use nodelens::report::chart::{Axis, Point, Scatter, Series};
+use nodelens::results::Metric;
 
 use super::lab::{Lab, WALKS, plan};
 use super::offer::{self, LINK_GRAPHS};

@@ -7,7 +7,8 @@ use anyhow::{Result, bail};
 use nodelens::features::{Feature, FeatureSettings};
 use nodelens::graph::generators::PowerLaw;
 use nodelens::graph::{Labels, Monitor};
-use nodelens::pipeline::{Dataset, Evaluations, GraphFiles, Grid, LabelFile, Plan, Runner};
+use nodelens::pipeline::{Dataset, Evaluations, Grid, Plan, Runner};
+use nodelens::{GraphFiles, LabelFile};
 
 use super::Writeup;
 use super::runs::{Contender, Runs};

@@ -1,7 +1,7 @@
 //! What is compared, and how its figures are looked up.
 
 use nodelens::embeddings::Method;
-use nodelens::pipeline::{Comparison, Entry, Metric};
+use nodelens::results::{Comparison, Entry, Metric};
 
 use super::sheet::{Cell, Labelled, Sheet};
 

@@ -1,8 +1,10 @@
 //! The checks on an output's path, and the stream or file behind it.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::staging::Provisional;
 use crate::Error;
@@ -45,9 +47,28 @@ impl Content {
 #[derive(Debug, Default)]
 pub struct Outputs {
     inputs: Vec<PathBuf>,
-    claimed: Vec<PathBuf>,
+    claimed: HashSet<PathBuf>,
+    /// Under [`all_at_once`](Self::all_at_once), the files that wait for the commit.
+    staged: Option<Staged>,
     /// Innermost first.
     directories: Vec<Provisional>,
+}
+
+/// Complete files under temporary names, each with its place.
+#[derive(Debug, Clone, Default)]
+struct Staged(Arc<Mutex<Vec<(Provisional, PathBuf)>>>);
+
+impl Staged {
+    fn lock(&self) -> MutexGuard<'_, Vec<(Provisional, PathBuf)>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Drop for Outputs {
+    fn drop(&mut self) {
+        // The files go first, so that their directories are empty.
+        self.staged.iter().for_each(|staged| staged.lock().clear());
+    }
 }
 
 impl Outputs {
@@ -59,7 +80,42 @@ impl Outputs {
             std::iter::once(file.to_owned()).chain(ids)
         };
         let inputs = inputs.into_iter().flat_map(|input| files(input.as_ref())).collect();
-        Self { inputs, ..Self::default() }
+        Self { inputs, claimed: HashSet::new(), staged: None, directories: Vec::new() }
+    }
+
+    /// Has written files wait under temporary names until [`commit`](Self::commit).
+    #[must_use]
+    pub fn all_at_once(mut self) -> Self {
+        self.staged = Some(Staged::default());
+        self
+    }
+
+    /// Where the file that was written last is waiting.
+    pub fn last_staged(&self) -> Option<PathBuf> {
+        self.staged.as_ref()?.lock().last().map(|(temporary, _)| temporary.path().to_owned())
+    }
+
+    /// Puts the waiting files in place and removes the `stale` ones, or else changes nothing.
+    pub fn commit(&mut self, stale: &[PathBuf]) -> Result<(), Error> {
+        let moves =
+            Vec::from_iter(self.staged.iter().flat_map(|it| std::mem::take(&mut *it.lock())));
+        let folder = moves.last().map_or(Path::new("."), |(_, target)| directory_of(target));
+        Provisional::rename_all(&moves, stale)
+            .map_err(|cause| Error::Write { path: folder.into(), cause })
+    }
+
+    /// Whether `path` is one of the files that the command reads.
+    pub fn is_input(&self, path: &Path) -> bool {
+        self.input_at(path).is_some()
+    }
+
+    fn input_at(&self, path: &Path) -> Option<&PathBuf> {
+        // Opening a pipe to compare it would block.
+        self.inputs.iter().find(|input| {
+            path.is_file()
+                && input.is_file()
+                && same_file::is_same_file(input, path).unwrap_or(false)
+        })
     }
 
     /// Makes a directory for outputs, and any missing above it.
@@ -86,7 +142,7 @@ impl Outputs {
         let failed = |path: &Path, cause| Error::Write { path: path.into(), cause };
         let place = self.place(path).map_err(|cause| failed(path, cause))?;
         let (known, extension) = (content.extensions(), extension(path));
-        let is_stream = !matches!(place, Place::File(_));
+        let is_stream = !matches!(place, Place::File(..));
         let format = known.iter().find(|&&known| known == extension);
         let Some(&format) = format.or((is_stream || content == Content::Other).then(|| &known[0]))
         else {
@@ -110,11 +166,7 @@ impl Outputs {
             return refuse("it is a directory; name a file in it");
         }
         let is_file = existing.as_ref().is_some_and(fs::Metadata::is_file);
-        // Opening a pipe to compare it would block.
-        let is_same = |input: &&PathBuf| {
-            is_file && input.is_file() && same_file::is_same_file(input, path).unwrap_or(false)
-        };
-        if let Some(input) = self.inputs.iter().find(is_same) {
+        if let Some(input) = self.input_at(path) {
             return refuse(format!("that would overwrite the input {}", input.display()));
         }
         if path == stdout {
@@ -131,11 +183,10 @@ impl Outputs {
         }
         let file = resolve(path)?;
         Provisional::file(directory_of(&file))?;
-        if self.claimed.contains(&file) {
+        if !self.claimed.insert(file.clone()) {
             return refuse("another output goes to the same file");
         }
-        self.claimed.push(file.clone());
-        Ok(Place::File(file))
+        Ok(Place::File(file, self.staged.clone()))
     }
 }
 
@@ -169,7 +220,7 @@ enum Place {
     StandardOutput,
     /// A pipe or a device, which cannot be replaced.
     Stream(PathBuf),
-    File(PathBuf),
+    File(PathBuf, Option<Staged>),
 }
 
 /// An output that passed the checks of [`Outputs::claim`]. A file appears whole or not at all.
@@ -210,7 +261,7 @@ impl Output {
 /// An output that is being written. Dropping it discards the file.
 pub(super) struct Sink<'a> {
     pub writer: BufWriter<Box<dyn Write + Send>>,
-    pending: Option<(Provisional, &'a Path)>,
+    pending: Option<(Provisional, &'a Path, Option<&'a Staged>)>,
 }
 
 impl<'a> Sink<'a> {
@@ -218,9 +269,9 @@ impl<'a> Sink<'a> {
         let (writer, pending): (Box<dyn Write + Send>, _) = match place {
             Place::StandardOutput => (Box::new(io::stdout()), None),
             Place::Stream(path) => (Box::new(File::options().append(true).open(path)?), None),
-            Place::File(path) => {
+            Place::File(path, staged) => {
                 let (temporary, file) = Provisional::file(directory_of(path))?;
-                (Box::new(file), Some((temporary, path.as_path())))
+                (Box::new(file), Some((temporary, path.as_path(), staged.as_ref())))
             }
         };
         Ok(Self { writer: BufWriter::new(writer), pending })
@@ -231,8 +282,12 @@ impl<'a> Sink<'a> {
         let mut moves = Vec::new();
         for mut sink in sinks {
             sink.writer.flush()?;
-            moves.extend(sink.pending);
+            match sink.pending {
+                Some((file, place, Some(staged))) => staged.lock().push((file, place.into())),
+                Some((file, place, None)) => moves.push((file, place.into())),
+                None => {}
+            }
         }
-        Provisional::rename_all(&moves)
+        Provisional::rename_all(&moves, &[])
     }
 }

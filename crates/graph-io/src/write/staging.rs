@@ -1,14 +1,15 @@
 //! Temporary files that become outputs by a rename, and their removal after an interrupt.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-/// The temporary files and new directories of this process, oldest first.
-static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+/// The temporary files and new directories of this process. A directory sorts before its files.
+static UNFINISHED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 
-fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
+fn unfinished() -> MutexGuard<'static, BTreeSet<PathBuf>> {
     UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -18,7 +19,8 @@ fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
 /// attempt to start or finish an output blocks.
 pub fn discard_unfinished() {
     let paths = unfinished();
-    paths.iter().rev().for_each(|path| remove(path));
+    let (directories, files): (Vec<_>, Vec<_>) = paths.iter().rev().partition(|path| path.is_dir());
+    files.into_iter().chain(directories).for_each(|path| remove(path));
     std::mem::forget(paths);
 }
 
@@ -35,39 +37,97 @@ impl Provisional {
     pub fn directory(path: &Path) -> io::Result<Self> {
         let mut paths = unfinished();
         fs::create_dir(path)?;
-        paths.push(path.into());
+        paths.insert(path.into());
         Ok(Self(path.into()))
     }
 
     /// A new file in `directory`, with the permissions that any new file gets.
     pub fn file(directory: &Path) -> io::Result<(Self, File)> {
         let mut paths = unfinished();
-        let mut names = tempfile::Builder::new();
-        let made = names.prefix(".nodelens-").make_in(directory, |path| File::create_new(path))?;
-        let (file, path) = made.keep()?;
-        paths.push(path.clone());
+        let (file, path) = new_file(directory)?;
+        paths.insert(path.clone());
         Ok((Self(path), file))
     }
 
-    /// Moves files to their places, with no interrupt between them.
-    pub fn rename_all(moves: &[(Self, &Path)]) -> io::Result<()> {
-        let mut paths = unfinished();
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    /// Moves files to their places and removes the `stale` ones: all of that or none, with no
+    /// interrupt between the steps.
+    pub fn rename_all(moves: &[(Self, PathBuf)], stale: &[PathBuf]) -> io::Result<()> {
+        let _no_interrupt = unfinished();
+        let mut journal = Journal::default();
+        let is_one_step = moves.len() + stale.len() == 1;
         for (Self(temporary), target) in moves {
             if let Ok(replaced) = fs::metadata(target) {
                 fs::set_permissions(temporary, replaced.permissions())?;
+                if !is_one_step {
+                    journal.set_aside(target)?;
+                }
             }
-            fs::rename(temporary, target)?;
-            paths.retain(|path| path != temporary);
+            journal.rename(temporary, target)?;
         }
+        stale.iter().try_for_each(|path| journal.set_aside(path))?;
+        journal.renames.clear();
         Ok(())
     }
 }
 
 impl Drop for Provisional {
     fn drop(&mut self) {
-        let mut paths = unfinished();
-        if let Some(at) = paths.iter().position(|path| *path == self.0) {
-            remove(&paths.remove(at));
+        if unfinished().remove(&self.0) {
+            remove(&self.0);
         }
     }
+}
+
+fn new_file(directory: &Path) -> io::Result<(File, PathBuf)> {
+    let mut names = tempfile::Builder::new();
+    Ok(names.prefix(".nodelens-").make_in(directory, |path| File::create_new(path))?.keep()?)
+}
+
+/// Renames that are undone when it is dropped, unless they were cleared from it.
+#[derive(Default)]
+struct Journal {
+    renames: Vec<(PathBuf, PathBuf)>,
+    /// Where replaced files wait until nothing can fail any more.
+    set_aside: Vec<PathBuf>,
+}
+
+impl Journal {
+    fn rename(&mut self, from: &Path, to: &Path) -> io::Result<()> {
+        fs::rename(from, to)?;
+        self.renames.push((from.into(), to.into()));
+        Ok(())
+    }
+
+    fn set_aside(&mut self, file: &Path) -> io::Result<()> {
+        let (_, aside) = new_file(file.parent().unwrap_or(file))?;
+        self.set_aside.push(aside.clone());
+        self.rename(file, &aside)
+    }
+}
+
+impl Drop for Journal {
+    fn drop(&mut self) {
+        // A file that cannot be put back must at least not be removed.
+        if self.renames.iter().rev().try_for_each(|(from, to)| fs::rename(to, from)).is_ok() {
+            self.set_aside.iter().for_each(|path| remove(path));
+        }
+    }
+}
+
+#[cfg(test)]
+#[test]
+fn a_failed_rename_undoes_those_before_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let [old, new, lost] = ["old", "new", "no/such"].map(|name| folder.path().join(name));
+    fs::write(&old, "before").unwrap();
+    let moves =
+        [&old, &new, &lost].map(|to| (Provisional::file(folder.path()).unwrap().0, to.clone()));
+    assert!(Provisional::rename_all(&moves, &[]).is_err());
+    drop(moves);
+    assert_eq!(fs::read_to_string(&old).unwrap(), "before");
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }

@@ -1,6 +1,12 @@
 //! The body of the program: arguments in, text and an exit status out. Nothing else prints.
 
+mod choices;
+mod commands;
 mod progress;
+mod reading;
+mod session;
+mod signals;
+mod wording;
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
@@ -11,12 +17,13 @@ use indicatif::MultiProgress;
 use nodelens_graph_core::Monitor;
 use nodelens_numerics::parallel;
 
-use crate::commands::Command;
-use crate::{Error, Session};
+use crate::Error;
+use commands::Command;
+use session::{Answer, Session};
+pub use wording::Flags;
 
 const FAILURE: u8 = 1;
 const BAD_USAGE: u8 = 2;
-const INTERRUPTED: i32 = 130;
 
 /// Tells you which node embedding to use for your graph, and what it learned.
 #[derive(Debug, Parser)]
@@ -32,7 +39,7 @@ Examples:
   nodelens embed edges.csv --method rolx -o roles.csv   make one embedding
   nodelens score edges.csv mine.emb                     see what an embedding of yours has learned"
 )]
-pub struct Arguments {
+struct Arguments {
     /// What to do.
     #[command(subcommand)]
     pub command: Command,
@@ -50,7 +57,8 @@ pub struct Arguments {
     pub json: bool,
 }
 
-/// Runs the program, and returns its exit status. `build` is as in [`Session::build`].
+/// Runs the program, and returns its exit status. `build` is the file that holds this code,
+/// which cached results belong to, if that is not the running program.
 pub fn main(arguments: impl IntoIterator<Item = OsString>, build: Option<PathBuf>) -> u8 {
     let arguments = match Arguments::try_parse_from(arguments) {
         Ok(arguments) => arguments,
@@ -60,28 +68,22 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>, build: Option<PathBuf
         }
     };
     let bars = MultiProgress::new();
-    // If another handler is in place, stopping is up to it.
-    ctrlc::set_handler(|| {
-        nodelens_graph_io::discard_unfinished();
-        std::process::exit(INTERRUPTED);
-    })
-    .ok();
+    signals::stop_cleanly();
 
     match run(&arguments, &bars, build) {
         Ok(status) => status,
-        Err(error) if error.is_closed_pipe() => 0,
+        Err(Error::File(error)) if error.is_closed_pipe() => 0,
         Err(error) => {
-            say(&bars, &format!("error: {error}"));
+            say(&bars, &format!("error: {}", Flags::word(&error.message())));
             if matches!(error, Error::Usage(_)) { BAD_USAGE } else { FAILURE }
         }
     }
 }
 
 fn run(arguments: &Arguments, bars: &MultiProgress, build: Option<PathBuf>) -> Result<u8, Error> {
-    let mut session = Session::default();
-    session.seed = arguments.seed.unwrap_or_default();
-    session.stdout_is_taken = arguments.json;
-    session.build = build;
+    let seed = arguments.seed.unwrap_or_default();
+    let mut session =
+        Session { seed, stdout_is_taken: arguments.json, build, ..Session::default() };
     if !arguments.quiet {
         session.monitor = monitor_on(bars.clone());
         let bars = bars.clone();

@@ -60,10 +60,21 @@ fn tuning_ends_with_the_command_that_makes_its_winner() {
     let command = text.lines().last().unwrap();
     desk.text(&command[command.find("nodelens embed").unwrap() + "nodelens".len()..]);
     let made = desk.read("embedding.csv").into_bytes();
-    assert!(desk.files("out/embeddings").values().any(|saved| *saved == made));
     let tuning = &desk.untimed("out/results.json")["comparisons"][0]["tuning"];
+    let winner = tuning["winner"].as_str().unwrap();
+    assert!(text.contains(&format!("To make {winner}:")), "{text}");
+    assert!(desk.files("out/embeddings")[&(winner.replace(':', "_") + ".csv")] == made);
     assert_eq!(tuning["reserved_nodes"], 38);
     assert!(items(&tuning["rounds"][1]).len() > 3);
+}
+
+#[test]
+fn the_printed_command_works_for_a_file_that_is_named_like_a_flag() {
+    let desk = Desk::new();
+    desk.text("generate tree --nodes 40 -o ./-x.csv");
+    let text = desk.text("compare --methods refex -- -x.csv");
+    desk.text(text.lines().last().unwrap().strip_prefix("nodelens").unwrap());
+    assert_eq!(desk.read("embedding.csv").lines().count(), 41);
 }
 
 #[test]
@@ -110,14 +121,17 @@ fn a_seed_of_0_replaces_that_of_the_plan() {
 }
 
 #[test]
-fn a_cached_concatenation_has_the_rows_of_the_nodes_that_are_scored() {
+fn a_cached_concatenation_has_the_rows_that_its_parts_share() {
     let desk = Desk::new();
     let some = Vec::from_iter((0..30).map(|node| format!("{node},{}\n", node * node % 7)));
     desk.write("some.csv", &format!("id,x\n{}", some.concat()));
     desk.text("generate tree --nodes 40 -o tree.txt");
     for (flags, rows) in [("", 40), ("--embedding some.csv --allow-missing", 30)] {
-        desk.text(&format!("compare tree.txt --methods rolx+prone --cache cache -o out {flags}"));
-        assert_eq!(desk.read("out/embeddings/rolx+prone.csv").lines().count(), 1 + rows);
+        desk.text(&format!(
+            "compare tree.txt --methods rolx+prone,rolx+features --cache cache -o out {flags}"
+        ));
+        let lines = |name| desk.read(&format!("out/embeddings/{name}.csv")).lines().count();
+        assert_eq!([lines("rolx+prone"), lines("rolx+features")], [41, 1 + rows]);
     }
 }
 

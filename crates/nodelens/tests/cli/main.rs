@@ -2,6 +2,7 @@
 
 mod commands;
 mod compare;
+mod folders;
 mod formats;
 mod inputs;
 mod safety;

@@ -85,3 +85,21 @@ fn an_interrupt_leaves_no_part_of_a_file() {
     assert_eq!(child.wait().unwrap().code(), Some(130));
     assert_eq!(desk.files("."), [("walks.txt".into(), b"earlier walks".to_vec())].into());
 }
+
+#[cfg(unix)]
+#[test]
+fn a_signal_that_was_ignored_stays_ignored() {
+    let desk = Desk::new();
+    let program = env!("CARGO_BIN_EXE_nodelens");
+    let script = format!("trap '' HUP; exec '{program}' generate complete --nodes 600 -q");
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", &script]).current_dir(desk.path(".")).stdout(Stdio::piped());
+    let mut child = shell.spawn().unwrap();
+    // Once there is output the handlers are in place, and the full pipe keeps the program waiting.
+    let mut output = child.stdout.take().unwrap();
+    output.read_exact(&mut [0; 10]).unwrap();
+    let hang_up = format!("kill -HUP {}", child.id());
+    assert!(std::process::Command::new("sh").args(["-c", &hang_up]).status().unwrap().success());
+    std::io::copy(&mut output, &mut std::io::sink()).unwrap();
+    assert!(child.wait().unwrap().success());
+}

@@ -9,23 +9,9 @@ Wherever a graph is asked for, anything that `Graph` takes will do.
 
 from . import evaluate
 from ._comparison import Comparison, Scores
-from ._embedders import (
-    LINE,
-    LSME,
-    DeepWalk,
-    Embedder,
-    GraphWave,
-    Node2Vec,
-    NotFittedError,
-    ProNE,
-    ReFeX,
-    Role2Vec,
-    RolX,
-    Spectral,
-    Struc2Vec,
-    XNetMF,
-)
+from ._embedders import Embedder, NotFittedError
 from ._graph import Graph
+from ._named import ESTIMATORS, NamedEmbedder
 from ._native import VERSION
 from ._nodes import Embedding, Features, Motifs, embed, features, methods, motifs
 from ._plans import compare, run, score
@@ -34,27 +20,15 @@ from ._table import Table
 __version__ = VERSION
 
 __all__ = [
-    "LINE",
-    "LSME",
     "Comparison",
-    "DeepWalk",
     "Embedder",
     "Embedding",
     "Features",
     "Graph",
-    "GraphWave",
     "Motifs",
-    "Node2Vec",
     "NotFittedError",
-    "ProNE",
-    "ReFeX",
-    "RolX",
-    "Role2Vec",
     "Scores",
-    "Spectral",
-    "Struc2Vec",
     "Table",
-    "XNetMF",
     "compare",
     "embed",
     "evaluate",
@@ -64,3 +38,15 @@ __all__ = [
     "run",
     "score",
 ]
+__all__ += list(ESTIMATORS)
+
+
+def __getattr__(name: str) -> type[NamedEmbedder]:
+    """The estimator of a method, such as `Node2Vec`."""
+    if name not in ESTIMATORS:
+        raise AttributeError(f"module 'nodelens' has no attribute {name!r}")
+    return ESTIMATORS[name]
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,8 +1,7 @@
-"""What surrounds every call into the native module: threads, progress and wording."""
+"""What surrounds every call into the native module: threads and progress."""
 
 import json
 import os
-import re
 import sys
 import time
 from typing import Any, Self, TypeAlias
@@ -13,11 +12,6 @@ _DELAY = 0.3  # Seconds. The progress of a shorter call would only flicker.
 _BAR = 24
 _MAX_THREADS = 1024
 
-_SWITCH = re.compile(r"(?<![^ (])--(directed|drop-unknown|allow-missing|exact)\b")
-_OPTION = re.compile(
-    r"(?<![^ (])--(weights|source|target|time|header|format|separator|encoding|id-column"
-    r'|label-column|table-header|methods)\b(?: (none|yes|no|edgelist|row-number|\d+|"[^"]*"))?'
-)
 
 
 class Call:
@@ -37,8 +31,6 @@ class Call:
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         if self._line:
             self._draw("")
-        if type(error) is ValueError:
-            error.args = (with_keywords(str(error)),)
 
     def show(self, stages: list[tuple[str, int, int]]) -> None:
         """Draws the oldest of the stages under way, and names the newest."""
@@ -59,18 +51,6 @@ class Call:
             sys.stderr.write(f"\r{line:{len(self._line)}}" + ("" if line else "\r"))
             sys.stderr.flush()
             self._line = line
-
-
-def with_keywords(message: str) -> str:
-    """Turns the command line's flags in `message` into the keywords that stand for them here."""
-
-    def keyword(match: re.Match[str]) -> str:
-        value = match[2] or ""
-        quoted = f'"{value}"' if value[:1].isalpha() else value
-        return f"{match[1].replace('-', '_')}={quoted}"
-
-    message = _SWITCH.sub(lambda match: match[1].replace("-", "_") + "=True", message)
-    return _OPTION.sub(keyword, message)
 
 
 def is_path(value: object) -> bool:

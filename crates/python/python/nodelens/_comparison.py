@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._call import Call, FilePath, with_keywords
+from ._call import Call, FilePath
 from ._graph import Graph
 from ._table import Table
 
@@ -35,7 +35,7 @@ class Comparison:
         self.ranking: list[dict[str, Any]] = found["ranking"]
         self.ranked_by: str = found["ranked_by"]
         self.failures: dict[str, str] = {
-            failure["name"]: with_keywords(failure["reason"]) for failure in found["failures"]
+            failure["name"]: failure["reason"] for failure in found["failures"]
         }
         self.embeddings = {name: Table(table, graph) for name, table in embeddings}
         self.features = None if features is None else Table(features, graph)
@@ -48,7 +48,7 @@ class Comparison:
     @property
     def notices(self) -> list[str]:
         """What to know about the input and the evaluations."""
-        return list(map(with_keywords, json.loads(_native.render(self._json, "notices"))))
+        return list(json.loads(_native.render(self._json, "notices")))
 
     @property
     def metrics(self) -> list[str]:

@@ -4,41 +4,41 @@ from typing import Any
 
 from distributed import WorkerPlugin, get_worker
 
-from ._executors import Dispatcher, Subject
+from ._executors import Dispatcher, JobInputs
 
 
-class SubjectPlugin(WorkerPlugin):
-    """Holds a subject on a worker.
+class JobInputsPlugin(WorkerPlugin):
+    """Holds the jobs' inputs on a worker.
 
     The scheduler sends a plugin once to each worker, and also to those that join later. Scattered
     data would be lost with its workers, and would draw jobs to those that hold it.
     """
 
-    def __init__(self, subject: Subject) -> None:
-        self.key, self.encoded = subject.key, subject.encoded
+    def __init__(self, inputs: JobInputs) -> None:
+        self.key, self.encoded = inputs.key, inputs.encoded
 
     def setup(self, worker: Any) -> None:
-        self.subject = Subject(self.key, self.encoded)
+        self.inputs = JobInputs(self.key, self.encoded)
 
     def teardown(self, worker: Any) -> None:
-        self.subject.cancel()
+        self.inputs.cancel()
 
 
 def nodelens_job(key: str, job: bytes, threads: int) -> bytes:
-    """Runs a job on the subject that this worker holds under `key`."""
+    """Runs a job on the inputs that this worker holds under `key`."""
     plugin: Any = get_worker().plugins[key]
-    subject: Subject = plugin.subject
-    return subject.run(job, threads)
+    inputs: JobInputs = plugin.inputs
+    return inputs.run(job, threads)
 
 
 class DaskDispatcher(Dispatcher):
-    """Submits jobs to a Dask client, and sends their subject once to each worker."""
+    """Submits jobs to a Dask client, and sends their inputs once to each worker."""
 
-    def share(self, subject: Subject) -> None:
-        self.executor.register_plugin(SubjectPlugin(subject), name=subject.key)
+    def share(self, inputs: JobInputs) -> None:
+        self.executor.register_plugin(JobInputsPlugin(inputs), name=inputs.key)
 
-    def start(self, subject: Subject, job: bytes) -> Any:
-        return self.executor.submit(nodelens_job, subject.key, job, self.threads, pure=False)
+    def start(self, inputs: JobInputs, job: bytes) -> Any:
+        return self.executor.submit(nodelens_job, inputs.key, job, self.threads, pure=False)
 
-    def withdraw(self, subject: Subject) -> None:
-        self.executor.unregister_worker_plugin(subject.key)
+    def withdraw(self, inputs: JobInputs) -> None:
+        self.executor.unregister_worker_plugin(inputs.key)

@@ -51,7 +51,7 @@ class Embedder:
     def set_params(self, **params: Any) -> Self:
         """Changes arguments and settings."""
         for name in params.keys() - self.get_params().keys():
-            if name not in (known := _defaults(params.get("method", self.method))):
+            if name not in (known := default_settings(params.get("method", self.method))):
                 raise ValueError(f"there is no setting `{name}`; this method has {list(known)}")
         self._settings += tuple(name for name in params if name not in self.get_params())
         vars(self).update(params)
@@ -113,72 +113,11 @@ class Embedder:
         return f"{type(self).__name__}({', '.join(changed)})"
 
 
-def _describe(method: str) -> dict[str, Any]:
-    return dict(json.loads(_native.methods(method))[0])
+def default_settings(method: str) -> dict[str, Any]:
+    """The settings of a method, with their defaults as Python values."""
 
-
-def _defaults(method: str) -> dict[str, Any]:
     def typed(text: str) -> Any:
         return json.loads(text) if text[0].isdigit() or text in ("true", "false") else text
 
-    return {setting["name"]: typed(setting["value"]) for setting in _describe(method)["settings"]}
-
-
-class _Named(Embedder):
-    """One method, whose signature and documentation come from its declaration in the library."""
-
-    _GENERAL = Embedder._GENERAL[1:]
-    _METHOD: ClassVar[str]
-    __signature__: ClassVar[inspect.Signature]
-
-    def __init_subclass__(cls) -> None:
-        cls._METHOD = cls.__name__.lower()
-        about, keyword = _describe(cls._METHOD), inspect.Parameter.KEYWORD_ONLY
-        _, *general, _ = inspect.signature(Embedder).parameters.values()
-        defaults = _defaults(cls._METHOD).items()
-        own = [inspect.Parameter(name, keyword, default=value) for name, value in defaults]
-        cls.__signature__ = inspect.Signature([*general, *own])
-        lines = [f"    {it['name']}: {it['help']} ({it['expected']})" for it in about["settings"]]
-        summary = f"An `Embedder` that captures {about['captures']}."
-        cls.__doc__ = "\n".join([summary, "", "Args:", *lines])
-
-    def __init__(self, dim: int | None = None, **settings: Any) -> None:
-        arguments = self.__signature__.bind(dim, **settings)
-        arguments.apply_defaults()
-        super().__init__(self._METHOD, **arguments.arguments)
-
-
-class DeepWalk(_Named): ...
-
-
-class Node2Vec(_Named): ...
-
-
-class LINE(_Named): ...
-
-
-class Spectral(_Named): ...
-
-
-class ProNE(_Named): ...
-
-
-class ReFeX(_Named): ...
-
-
-class RolX(_Named): ...
-
-
-class Struc2Vec(_Named): ...
-
-
-class Role2Vec(_Named): ...
-
-
-class LSME(_Named): ...
-
-
-class GraphWave(_Named): ...
-
-
-class XNetMF(_Named): ...
+    (about,) = json.loads(_native.methods(method))
+    return {setting["name"]: typed(setting["value"]) for setting in about["settings"]}

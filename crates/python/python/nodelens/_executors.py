@@ -14,7 +14,7 @@ from . import _native
 from ._call import Call, FilePath
 
 
-class Subject:
+class JobInputs:
     """The graph and all else that its jobs read. A process decodes it once, at its first job."""
 
     def __init__(self, key: str, encoded: bytes) -> None:
@@ -40,27 +40,27 @@ class Subject:
 
 
 @functools.lru_cache(maxsize=1)
-def _receive(key: str, encoded: bytes) -> Subject:
-    return Subject(key, encoded)
+def _receive(key: str, encoded: bytes) -> JobInputs:
+    return JobInputs(key, encoded)
 
 
 class Dispatcher:
-    """Submits jobs to a `concurrent.futures` executor, each with its subject."""
+    """Submits jobs to a `concurrent.futures` executor, each with its inputs."""
 
     def __init__(self, executor: Any, threads: int) -> None:
         self.executor, self.threads = executor, threads
-        self._subject: Subject | None = None
+        self._inputs: JobInputs | None = None
         self._open: dict[int, Any] = {}
         self._done: queue.SimpleQueue[int] = queue.SimpleQueue()
 
-    def submit(self, subject: bytes, jobs: list[bytes]) -> None:
+    def submit(self, inputs: bytes, jobs: list[bytes]) -> None:
         """Starts a batch of jobs, once the last batch has finished."""
-        if self._subject is None or self._subject.encoded != subject:
+        if self._inputs is None or self._inputs.encoded != inputs:
             self.close()
-            self._subject = Subject(f"nodelens-{uuid.uuid4().hex}", subject)
-            self.share(self._subject)
+            self._inputs = JobInputs(f"nodelens-{uuid.uuid4().hex}", inputs)
+            self.share(self._inputs)
         for at, job in enumerate(jobs):
-            self._open[at] = self.start(self._subject, job)
+            self._open[at] = self.start(self._inputs, job)
             self._open[at].add_done_callback(lambda _, at=at: self._done.put(at))
 
     def finished(self) -> list[tuple[int, bytes]]:
@@ -69,23 +69,23 @@ class Dispatcher:
         return [(at, self._open.pop(at).result()) for at in done]
 
     def close(self) -> None:
-        """Withdraws unfinished jobs, and the subject."""
+        """Withdraws unfinished jobs, and the inputs."""
         while self._open:
             self._open.popitem()[1].cancel()
-        if self._subject is not None:
-            self.withdraw(self._subject)
-            self._subject = None
+        if self._inputs is not None:
+            self.withdraw(self._inputs)
+            self._inputs = None
 
-    def share(self, subject: Subject) -> None:
-        """Sends `subject` ahead of its jobs, where the executor has a way to."""
+    def share(self, inputs: JobInputs) -> None:
+        """Sends `inputs` ahead of their jobs, where the executor has a way to."""
 
-    def start(self, subject: Subject, job: bytes) -> Any:
+    def start(self, inputs: JobInputs, job: bytes) -> Any:
         """The future of one job."""
-        return self.executor.submit(Subject.run, subject, job, self.threads)
+        return self.executor.submit(JobInputs.run, inputs, job, self.threads)
 
-    def withdraw(self, subject: Subject) -> None:
-        """Ends the use of `subject`."""
-        subject.cancel()
+    def withdraw(self, inputs: JobInputs) -> None:
+        """Ends the use of `inputs`."""
+        inputs.cancel()
 
 
 @dataclass

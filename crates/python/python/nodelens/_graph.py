@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._call import Call, given, is_path, to_json, with_keywords
+from ._call import Call, given, is_path, to_json
 from ._edges import Reading, rows_of
 
 
@@ -80,12 +80,12 @@ class Graph:
     @property
     def summary(self) -> str:
         """What was understood: nodes, edges, direction, weights, and what was merged."""
-        return with_keywords(self._native.summary)
+        return self._native.summary
 
     @property
     def notices(self) -> list[str]:
         """Anything else to know about the input."""
-        return [with_keywords(notice) for notice in self._native.notices]
+        return self._native.notices
 
     @property
     def edges(self) -> NDArray[Any]:

@@ -33,6 +33,7 @@ class Embedding(Table):
     Attributes:
         method: The method with the settings that differ from its defaults, as `compare` takes it.
         roles: What each dimension stands for, if the method finds roles.
+        blocks: The columns of each named block, if the method has several kinds.
     """
 
     def __init__(self, found: tuple[Outgoing, str], graph: Graph) -> None:
@@ -40,6 +41,10 @@ class Embedding(Table):
         super().__init__(found[0], graph, details["notices"])
         self.method: str = details["method"]
         self.roles: list[dict[str, Any]] = details["roles"]
+        self.blocks: dict[str, slice] = {
+            block["name"]: slice(block["columns"]["start"], block["columns"]["end"])
+            for block in details["blocks"]
+        }
 
 
 class Motifs(Table):
@@ -97,8 +102,8 @@ def features(
     """
     graph = as_graph(graph, threads)
     with Call(threads, progress) as call:
-        settings = feature_settings(features) | dict(exact=exact, weighted=weighted, seed=seed)
-        return Features(_native.features(graph._native, to_json(settings), call), graph)
+        options = to_json(feature_options(features, exact, weighted))
+        return Features(_native.features(graph._native, options, seed, call), graph)
 
 
 def motifs(
@@ -152,10 +157,11 @@ def methods() -> dict[str, dict[str, Any]]:
     return {method["name"]: method for method in json.loads(_native.methods(None))}
 
 
-def feature_settings(features: str | Iterable[str]) -> dict[str, Any]:
-    """The default settings for a list of features."""
-    names = features if isinstance(features, str) else ",".join(features)
-    return dict(json.loads(_native.feature_settings(names)))
+def feature_options(
+    names: str | Iterable[str] | None, exact: bool, weighted: bool
+) -> dict[str, Any]:
+    """Which features to compute, as the native module reads it."""
+    return dict(names=[names] if isinstance(names, str) else names, exact=exact, weighted=weighted)
 
 
 def method_text(method: str, settings: Mapping[str, Any]) -> str:

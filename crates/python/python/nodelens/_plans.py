@@ -1,7 +1,5 @@
-"""`compare`, `score` and `run`: each writes down a plan, and the native module runs it."""
+"""`compare`, `score` and `run`: each hands its options to the native module."""
 
-import json
-import os
 import warnings
 from collections.abc import Iterable, Mapping
 from numbers import Integral
@@ -14,7 +12,7 @@ from ._call import Call, FilePath, given, to_json
 from ._comparison import Comparison, Scores
 from ._executors import placed
 from ._graph import as_graph
-from ._nodes import feature_settings
+from ._nodes import feature_options
 
 
 def compare(
@@ -24,13 +22,14 @@ def compare(
     embeddings: Any = None,
     labels: Any = None,
     dim: int | Iterable[int] | None = None,
-    seeds: int | Iterable[int] = (),
+    seeds: int | Iterable[int] | None = None,
     links: bool = False,
     rank_by: str | None = None,
     tune: bool | float = False,
-    baselines: bool = True,
+    baselines: bool | None = None,
+    concatenate: bool = False,
     evaluations: Mapping[str, Any] | None = None,
-    features: str | Iterable[str] = "all",
+    features: str | Iterable[str] | None = None,
     exact: bool = False,
     weighted_features: bool = False,
     feature_table: Any = None,
@@ -48,6 +47,7 @@ def compare(
     seed: int = 0,
     threads: int | None = None,
     progress: bool | None = None,
+    _purpose: Mapping[str, Any] | None = None,
 ) -> Comparison:
     """Embeds a graph with many methods, then scores, ranks and explains the embeddings.
 
@@ -67,7 +67,8 @@ def compare(
         rank_by: A metric. The default is the task if there are labels, and else "role_score".
         tune: Whether to search for the best method, dimension and settings. A number is the
             work of the search, as a multiple of the comparison's own.
-        baselines: Whether to add the baselines.
+        baselines: False leaves the baselines out.
+        concatenate: Whether to also rank all `embeddings` side by side, under the name "given".
         evaluations: What to measure in place of the usual, written as in a plan.
         features: The features to look for, as in `features`.
         exact: As in `features`.
@@ -90,23 +91,18 @@ def compare(
         progress: Whether to show progress. By default it shows in terminals and notebooks.
     """
     graph = as_graph(graph, threads)
-    plan = json.loads(_native.default_plan())
-    if evaluations is not None:
-        plan["evaluations"] = dict(evaluations)
-    if links:
-        plan["evaluations"]["links"] = {}
-    if isinstance(methods, str):
-        methods = methods.split(",")
-    chosen = feature_settings(features) if features else {"features": []}
-    plan |= given(
-        methods=[methods] if isinstance(methods, Mapping) else methods,
-        dimensions=[dim] if isinstance(dim, Integral) else dim,
-        seed=seed,
-        seeds=range(seed, seed + int(seeds)) if isinstance(seeds, Integral) else seeds,
-        features=chosen | dict(exact=exact, weighted=weighted_features, seed=seed),
+    options = given(
+        purpose=_purpose if evaluations is None else {"measure": dict(evaluations)},
+        methods=[methods] if isinstance(methods, str | Mapping) else methods,
+        concatenate=concatenate,
         baselines=baselines,
+        dim=[dim] if isinstance(dim, Integral) else dim,
+        seed=seed,
+        seeds=seeds,
+        links=links,
         rank_by=rank_by,
-        tune=_native.TUNING_BUDGET if tune is True else tune or None,
+        tune=tune,
+        features=feature_options(features, exact, weighted_features),
         keep_embeddings=keep_embeddings,
     )
 
@@ -124,7 +120,7 @@ def compare(
         pairs=pair_input(pairs, graph),
     )
     with Call(threads, progress) as call, placed(executor, threads, cache) as placement:
-        finished = _native.compare(graph._native, attachments, to_json(plan), placement, call)
+        finished = _native.compare(graph._native, attachments, to_json(options), placement, call)
     return _warned(Comparison(finished, graph))
 
 
@@ -161,18 +157,8 @@ def score(
     """
     psi = given(joint=joint, scaler=scaler, clusters=clusters, within=within)
     psi |= given(pairs=sample_size, repeats=repeats, checks=checks)
-    if features is None:
-        features = "all" if feature_table is None else ()
-    options = {"methods": [], "baselines": False, **options}
-    comparison = compare(
-        graph,
-        embeddings=embeddings,
-        features=features,
-        feature_table=feature_table,
-        evaluations={"psi": psi},
-        **options,
-    )
-    return Scores(comparison)
+    options |= dict(embeddings=embeddings, features=features, feature_table=feature_table)
+    return Scores(compare(graph, _purpose={"score": psi}, **options))
 
 
 def run(
@@ -197,8 +183,6 @@ def run(
         progress: As in `compare`.
     """
     path, text = (None, to_json(plan)) if isinstance(plan, Mapping) else (plan, None)
-    if path is not None:
-        os.stat(path)  # A missing file raises OSError, as it does everywhere else.
     if cache is None and output is not None:
         cache = Path(output, "cache")
     with Call(threads, progress) as call, placed(executor, threads, cache) as placement:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from . import _native
-from ._call import Call, FilePath, with_keywords
+from ._call import Call, FilePath
 from ._graph import Graph
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ class Table:
 
     def __init__(self, native: Outgoing, graph: Graph | None, notices: Iterable[str] = ()) -> None:
         texts, self.columns, self._values = native
-        self.notices = [with_keywords(notice) for notice in notices]
+        self.notices = list(notices)
         self.ids: list[Any] = texts or []
         if graph is not None and texts is None:
             self.ids, self._values = graph.ids, graph._in_order(self._values)

@@ -2,7 +2,7 @@
 
 Each function takes a graph, then `embeddings` of your own, `methods` to run, or both. With
 embeddings, only such methods run as are named. Its `options` are those of `nodelens.compare`, such
-as `methods`, `dim`, `seeds` and `executor`. A setting that is None takes its default.
+as `methods`, `dim`, `seeds` and `concatenate`. A setting that is None takes its default.
 """
 
 from typing import Any, NamedTuple
@@ -59,11 +59,6 @@ def links(
         if test is not None or validation is not None:
             raise ValueError("a split has its shares already; give them to `split_links`")
         graph = graph.whole
-    elif embeddings is not None:
-        raise ValueError(
-            "your embeddings may have seen the held-out edges; make `split = split_links(graph)`, "
-            "embed `split.train`, and pass `split` in place of the graph"
-        )
     split = given(test=test, validation=validation)
     settings = given(split=split, learned=learned, threshold=threshold)
     return _measure(graph, embeddings, {"links": settings}, **options)
@@ -145,5 +140,5 @@ def probes(graph: Any, embeddings: Any = None, **options: Any) -> Comparison:
 
 
 def _measure(graph: Any, embeddings: Any, evaluations: Any, **options: Any) -> Comparison:
-    options = {"methods": None if embeddings is None else [], "keep_embeddings": False, **options}
-    return compare(graph, embeddings=embeddings, evaluations=evaluations, **options)
+    options = {"keep_embeddings": False, **options}
+    return compare(graph, embeddings=embeddings, _purpose={"evaluate": evaluations}, **options)

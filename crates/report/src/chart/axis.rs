@@ -1,8 +1,7 @@
 //! From values to pixels, with ticks at round numbers.
 
-use plotters::style::text_anchor::HPos;
-
 use super::canvas::{Canvas, GRID, NOTE, SMALL};
+use super::svg::Anchor;
 
 /// What a direction of a plot measures. Its range follows the data.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -105,13 +104,13 @@ impl Scale {
             let (x, half) = (self.place(value, span), SMALL.width(&tick) / 2 + 1);
             canvas.line([(x, top), (x, bottom)], GRID, 1);
             if x - half >= free && x + half <= canvas.right {
-                canvas.text(&tick, (x, bottom + 13), HPos::Center, SMALL);
+                canvas.text(&tick, (x, bottom + 13), Anchor::Middle, SMALL);
                 free = x + half + 6;
             }
         }
         let label = NOTE.fit(label, canvas.width());
         let middle = i32::midpoint(span[0], span[1]).min(canvas.right - NOTE.width(&label) / 2);
-        canvas.text(&label, (middle, bottom + 30), HPos::Center, NOTE);
+        canvas.text(&label, (middle, bottom + 30), Anchor::Middle, NOTE);
         canvas.top += 40;
     }
 

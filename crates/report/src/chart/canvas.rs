@@ -1,34 +1,27 @@
-//! Shapes and text, laid out from the top down and handed to plotters once the height is known.
+//! Shapes and text, laid out from the top down.
 
-use plotters::prelude::*;
-use plotters::style::text_anchor::{HPos, Pos, VPos};
-
+use super::svg::{self, Anchor, Colour, Font, Pixel, Shape};
 use crate::{Error, text};
 
-/// A position in pixels, from the top left.
-pub(super) type Pixel = (i32, i32);
+pub(super) const INK: Colour = Colour(0x1c, 0x24, 0x30);
+pub(super) const MUTED: Colour = Colour(0x56, 0x60, 0x6e);
+pub(super) const GRID: Colour = Colour(0xe2, 0xe6, 0xeb);
 
-pub(super) const INK: RGBColor = RGBColor(0x1c, 0x24, 0x30);
-pub(super) const MUTED: RGBColor = RGBColor(0x56, 0x60, 0x6e);
-pub(super) const GRID: RGBColor = RGBColor(0xe2, 0xe6, 0xeb);
-
-/// Fonts with the same widths, which [`Font::width`] assumes.
-const FAMILY: &str = "Arial,Helvetica,sans-serif";
 pub(super) const TITLE: Font = Font { size: 16, colour: INK, bold: true, ..LABEL };
 pub(super) const LABEL: Font = Font { size: 12, colour: INK, bold: false, upright: true };
 pub(super) const NOTE: Font = Font { colour: MUTED, ..LABEL };
 pub(super) const SMALL: Font = Font { size: 11, ..NOTE };
 
 /// Okabe and Ito's colours, with grey for their yellow, which is faint on white.
-const COLOURS: [RGBColor; 8] = [
-    RGBColor(0x00, 0x72, 0xb2),
-    RGBColor(0xd5, 0x5e, 0x00),
-    RGBColor(0x00, 0x9e, 0x73),
-    RGBColor(0xcc, 0x79, 0xa7),
-    RGBColor(0x77, 0x77, 0x77),
-    RGBColor(0xe6, 0x9f, 0x00),
-    RGBColor(0x56, 0xb4, 0xe9),
-    RGBColor(0x00, 0x00, 0x00),
+const COLOURS: [Colour; 8] = [
+    Colour(0x00, 0x72, 0xb2),
+    Colour(0xd5, 0x5e, 0x00),
+    Colour(0x00, 0x9e, 0x73),
+    Colour(0xcc, 0x79, 0xa7),
+    Colour(0x77, 0x77, 0x77),
+    Colour(0xe6, 0x9f, 0x00),
+    Colour(0x56, 0xb4, 0xe9),
+    Colour(0x00, 0x00, 0x00),
 ];
 /// The corners of each marker, in quarters of its radius. One without corners is a circle.
 const OUTLINES: [&[Pixel]; 8] = [
@@ -42,17 +35,8 @@ const OUTLINES: [&[Pixel]; 8] = [
     &[(-5, 0), (4, 5), (4, -5)],
 ];
 
-pub(super) fn colour(series: usize) -> RGBColor {
+pub(super) fn colour(series: usize) -> Colour {
     COLOURS[series % COLOURS.len()]
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Font {
-    pub size: i32,
-    pub colour: RGBColor,
-    pub bold: bool,
-    /// False for text that reads from the bottom up.
-    pub upright: bool,
 }
 
 impl Font {
@@ -90,19 +74,11 @@ impl Font {
     }
 }
 
-enum Shape {
-    Text(String, Pixel, HPos, Font),
-    Line(Vec<Pixel>, ShapeStyle),
-    Rectangle([Pixel; 2], RGBColor),
-    Circle(Pixel, i32, RGBAColor),
-    Polygon(Vec<Pixel>, RGBAColor),
-}
-
 /// What stands before a name in a legend.
 #[derive(Clone, Copy)]
 pub(super) enum Key {
     Marker(usize),
-    Swatch(RGBColor),
+    Swatch(Colour),
     Dashes,
     Flag,
 }
@@ -125,8 +101,8 @@ impl Canvas {
     }
 
     /// Text that starts, is centred or ends `at` a point on its middle line.
-    pub fn text(&mut self, text: &str, at: Pixel, anchor: HPos, font: Font) {
-        self.shapes.push(Shape::Text(text::clean(text), at, anchor, font));
+    pub fn text(&mut self, text: &str, at: Pixel, anchor: Anchor, font: Font) {
+        self.shapes.push(Shape::Text { text: text::clean(text), at, anchor, font });
     }
 
     /// A block of text across the whole width.
@@ -134,7 +110,7 @@ impl Canvas {
         let lines =
             text::wrap(&text::clip(text, 600), self.width() as usize * 100, |c| font.advance(c));
         for line in lines.iter().filter(|line| !line.is_empty()) {
-            self.text(line, (self.left, self.top + font.size * 2 / 3), HPos::Left, font);
+            self.text(line, (self.left, self.top + font.size * 2 / 3), Anchor::Start, font);
             self.top += font.size * 3 / 2;
         }
     }
@@ -156,14 +132,14 @@ impl Canvas {
                 Key::Dashes => self.dashes((x, y), (x + 14, y)),
                 Key::Flag => self.flagged(square),
             }
-            self.text(&name, (x + 19, y), HPos::Left, LABEL);
+            self.text(&name, (x + 19, y), Anchor::Start, LABEL);
             x += 19 + LABEL.width(&name) + 14;
         }
         self.top += 6;
     }
 
-    pub fn line(&mut self, points: impl Into<Vec<Pixel>>, colour: RGBColor, width: u32) {
-        self.shapes.push(Shape::Line(points.into(), colour.stroke_width(width)));
+    pub fn line(&mut self, points: impl Into<Vec<Pixel>>, colour: Colour, width: u32) {
+        self.shapes.push(Shape::Line { points: points.into(), colour, width });
     }
 
     /// A dashed line, rightwards or downwards.
@@ -175,61 +151,31 @@ impl Canvas {
         }
     }
 
-    pub fn rectangle(&mut self, corners: [Pixel; 2], colour: RGBColor) {
-        self.shapes.push(Shape::Rectangle(corners, colour));
+    pub fn rectangle(&mut self, corners: [Pixel; 2], colour: Colour) {
+        self.shapes.push(Shape::Rectangle { corners, colour });
     }
 
     /// A grey rectangle with a dark corner, which no shade of a heat map looks like.
     pub fn flagged(&mut self, corners @ [(_, top), (right, _)]: [Pixel; 2]) {
-        self.rectangle(corners, RGBColor(0xee, 0xeb, 0xe6));
+        self.rectangle(corners, Colour(0xee, 0xeb, 0xe6));
         let corner = vec![(right - 7, top), (right, top), (right, top + 7)];
-        self.shapes.push(Shape::Polygon(corner, colour(1).into()));
+        self.shapes.push(Shape::Polygon { corners: corner, colour: colour(1), opacity: 1.0 });
     }
 
     pub fn marker(&mut self, (x, y): Pixel, series: usize, radius: i32, opacity: f64) {
-        let colour = colour(series).mix(opacity);
+        let colour = colour(series);
         let scaled = |quarters: i32| (f64::from(quarters * radius) / 4.0).round() as i32;
         // Once the colours repeat, they do so with other shapes.
         self.shapes.push(match OUTLINES[(series + series / COLOURS.len()) % OUTLINES.len()] {
-            [] => Shape::Circle((x, y), radius, colour),
-            corners => Shape::Polygon(
-                corners.iter().map(|&(dx, dy)| (x + scaled(dx), y + scaled(dy))).collect(),
-                colour,
-            ),
+            [] => Shape::Circle { centre: (x, y), radius, colour, opacity },
+            outline => {
+                let corners = outline.iter().map(|&(dx, dy)| (x + scaled(dx), y + scaled(dy)));
+                Shape::Polygon { corners: corners.collect(), colour, opacity }
+            }
         });
     }
 
     pub fn svg(self) -> Result<String, Error> {
-        let mut svg = String::new();
-        let size = ((self.right + self.left) as u32, (self.top + self.left) as u32);
-        let area = SVGBackend::with_string(&mut svg, size).into_drawing_area();
-        area.fill(&WHITE)?;
-        for shape in self.shapes {
-            match shape {
-                Shape::Text(text, at, anchor, font) => {
-                    area.draw_text(&text, &style(font, anchor), at)
-                }
-                Shape::Line(points, style) => area.draw(&PathElement::new(points, style)),
-                Shape::Rectangle(corners, colour) => {
-                    area.draw(&Rectangle::new(corners, colour.filled()))
-                }
-                Shape::Circle(at, radius, colour) => {
-                    area.draw(&Circle::new(at, radius, colour.filled()))
-                }
-                Shape::Polygon(corners, colour) => area.draw(&Polygon::new(corners, colour)),
-            }?;
-        }
-        area.present()?;
-        drop(area);
-        Ok(svg)
+        Ok(svg::document((self.right + self.left, self.top + self.left), &self.shapes)?)
     }
-}
-
-fn style(font: Font, anchor: HPos) -> TextStyle<'static> {
-    let weight = if font.bold { FontStyle::Bold } else { FontStyle::Normal };
-    let turn = if font.upright { FontTransform::None } else { FontTransform::Rotate270 };
-    // The SVG backend divides sizes by this.
-    let size = f64::from(font.size) * 1.24;
-    let face = FontDesc::new(FontFamily::Name(FAMILY), size, weight).transform(turn);
-    face.color(&font.colour).pos(Pos::new(anchor, VPos::Center))
 }

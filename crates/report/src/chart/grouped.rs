@@ -1,8 +1,7 @@
 //! Bars or dots by category. They lie on their side, so that names can be read.
 
-use plotters::style::text_anchor::HPos;
-
 use super::canvas::{Canvas, GRID, INK, Key, LABEL, MUTED, SMALL, colour};
+use super::svg::Anchor;
 use super::{Axis, Reference, Series, Value};
 
 /// The height of a bar or a dot, and the room between categories.
@@ -84,7 +83,7 @@ impl Grouped {
             canvas.line(ends.map(|y| (x(0.0), y)), MUTED, 1);
         }
         for (name, marks) in names.iter().zip(&rows) {
-            canvas.text(name, (left, top + height(marks) / 2), HPos::Right, LABEL);
+            canvas.text(name, (left, top + height(marks) / 2), Anchor::End, LABEL);
             for (place, &(series, Value { value, interval })) in marks.iter().enumerate() {
                 let y = top + (GAP + MARK) / 2 + place as i32 * MARK;
                 let whisker = interval.map(|ends| ends.map(|end| (x(end), y)));
@@ -96,7 +95,7 @@ impl Grouped {
                     whisker.into_iter().for_each(|whisker| canvas.line(whisker, colour(series), 2));
                     canvas.marker((x(value), y), series, 4, 1.0);
                 }
-                canvas.text(&scale.label(value), (canvas.right, y), HPos::Right, SMALL);
+                canvas.text(&scale.label(value), (canvas.right, y), Anchor::End, SMALL);
             }
             top += height(marks);
         }

@@ -2,10 +2,8 @@
 
 use std::ops::Range;
 
-use plotters::style::text_anchor::HPos;
-use plotters::style::{BLACK, RGBColor, WHITE};
-
-use super::canvas::{Canvas, Font, INK, Key, LABEL, MUTED, SMALL};
+use super::canvas::{Canvas, INK, Key, LABEL, MUTED, SMALL};
+use super::svg::{Anchor, BLACK, Colour, Font, WHITE};
 
 const ROW: i32 = 22;
 /// The least width of a cell with its value, and without.
@@ -91,7 +89,7 @@ impl HeatMap {
             let band = first..(first + per_band).min(columns);
             self.draw_headers(canvas, band.clone(), left, width);
             for (name, (_, cells)) in names.iter().zip(&self.rows) {
-                canvas.text(name, (left - 6, canvas.top + ROW / 2), HPos::Right, LABEL);
+                canvas.text(name, (left - 6, canvas.top + ROW / 2), Anchor::End, LABEL);
                 for (at, &cell) in cells[band.clone()].iter().enumerate() {
                     self.draw_cell(canvas, cell, left + at as i32 * width, width);
                 }
@@ -106,12 +104,12 @@ impl HeatMap {
         let [pale, dark] = self.range.map(|end| self.label(end));
         let start = format!("{}: {pale}", LABEL.fit(&self.quantity, canvas.width() - 200));
         let (left, y) = (canvas.left + LABEL.width(&start) + 4, canvas.top + 9);
-        canvas.text(&start, (canvas.left, y), HPos::Left, LABEL);
+        canvas.text(&start, (canvas.left, y), Anchor::Start, LABEL);
         for step in 0..STEPS {
             let corners = [(left + 6 * step, y - 6), (left + 6 * step + 6, y + 6)];
             canvas.rectangle(corners, shade(f64::from(step) / f64::from(STEPS - 1)));
         }
-        canvas.text(&dark, (left + 6 * STEPS + 5, y), HPos::Left, LABEL);
+        canvas.text(&dark, (left + 6 * STEPS + 5, y), Anchor::Start, LABEL);
         canvas.top += 19;
         let has_flags = self.rows.iter().flat_map(|row| &row.1).flatten().any(|cell| cell.flagged);
         canvas.legend(has_flags.then_some((Key::Flag, self.flag.as_str())));
@@ -123,8 +121,11 @@ impl HeatMap {
         let longest = names.iter().map(|name| HEADER.width(name)).max().unwrap_or(0);
         let upright = longest + 4 <= width;
         canvas.top += if upright { 18 } else { longest + 6 };
-        let (y, anchor) =
-            if upright { (canvas.top - 9, HPos::Center) } else { (canvas.top - 5, HPos::Left) };
+        let (y, anchor) = if upright {
+            (canvas.top - 9, Anchor::Middle)
+        } else {
+            (canvas.top - 5, Anchor::Start)
+        };
         for (at, name) in names.iter().enumerate() {
             canvas.text(
                 name,
@@ -138,7 +139,7 @@ impl HeatMap {
     fn draw_cell(&self, canvas: &mut Canvas, cell: Option<Cell>, left: i32, width: i32) {
         let corners = [(left, canvas.top), (left + width - 1, canvas.top + ROW - 1)];
         let Some(Cell { value, flagged }) = cell else {
-            return canvas.rectangle(corners, RGBColor(0xf7, 0xf8, 0xfa));
+            return canvas.rectangle(corners, Colour(0xf7, 0xf8, 0xfa));
         };
         let depth = (value - self.range[0]) / (self.range[1] - self.range[0]);
         let colour = if flagged {
@@ -153,7 +154,7 @@ impl HeatMap {
             canvas.text(
                 &label,
                 (left + width / 2, canvas.top + ROW / 2),
-                HPos::Center,
+                Anchor::Middle,
                 Font { colour, ..SMALL },
             );
         }
@@ -166,12 +167,12 @@ impl HeatMap {
 }
 
 /// From pale blue at 0 to navy at 1. Only the lightness matters.
-fn shade(depth: f64) -> RGBColor {
+fn shade(depth: f64) -> Colour {
     const STOPS: [[f64; 3]; 3] = [[238.0, 245.0, 251.0], [112.0, 176.0, 218.0], [6.0, 52.0, 112.0]];
     let position = 2.0 * depth.clamp(0.0, 1.0);
     let at = (position as usize).min(1);
     let channel = |c: usize| {
         (STOPS[at][c] + (position - at as f64) * (STOPS[at + 1][c] - STOPS[at][c])) as u8
     };
-    RGBColor(channel(0), channel(1), channel(2))
+    Colour(channel(0), channel(1), channel(2))
 }

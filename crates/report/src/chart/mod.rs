@@ -21,6 +21,7 @@ mod canvas;
 mod grouped;
 mod heat_map;
 mod scatter;
+mod svg;
 
 use nodelens_numerics::stats::Estimate;
 

@@ -1,9 +1,7 @@
 //! Points on two axes, loose or joined by lines, with labels where there is room.
 
-use plotters::style::WHITE;
-use plotters::style::text_anchor::HPos;
-
-use super::canvas::{Canvas, Font, GRID, INK, Key, MUTED, NOTE, Pixel, SMALL, colour};
+use super::canvas::{Canvas, GRID, INK, Key, MUTED, NOTE, SMALL, colour};
+use super::svg::{Anchor, Font, Pixel, WHITE};
 use super::{Axis, Reference, Series, Value};
 
 /// Past this many points, they are drawn smaller and see-through.
@@ -93,7 +91,7 @@ impl Scatter {
         across.draw_across(canvas, &self.x.label, [left, right], top);
         for (value, tick) in ticks {
             canvas.line([(left, y(value)), (right, y(value))], GRID, 1);
-            canvas.text(&tick, (left - 6, y(value)), HPos::Right, SMALL);
+            canvas.text(&tick, (left - 6, y(value)), Anchor::End, SMALL);
         }
         canvas.line([(left, top), (left, bottom), (right, bottom)], MUTED, 1);
         if let Some(level) = level {
@@ -210,7 +208,7 @@ fn write_label(
         }
         let backing = Area::around(centre, across - 1, up - 1);
         canvas.rectangle([(backing.left, backing.top), (backing.right, backing.bottom)], WHITE);
-        canvas.text(label, centre, HPos::Center, POINT_LABEL);
+        canvas.text(label, centre, Anchor::Middle, POINT_LABEL);
         taken.extend(claim);
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use nodelens_evaluate::psi::PsiScore;
-use nodelens_pipeline::{Comparison, Entry};
+use nodelens_results::{Comparison, Entry};
 
 use super::{is_at_chance, only};
 use crate::chart::{Axis, Cell, Chart, HeatMap, Point, Scatter, Series};

@@ -5,7 +5,7 @@ mod embedding;
 use std::collections::BTreeSet;
 
 use nodelens_evaluate::psi::PsiScore;
-use nodelens_pipeline::{Comparison, Entry, Kind, Metric};
+use nodelens_results::{Comparison, Entry, Kind, Metric};
 
 pub(crate) use embedding::{DIMENSIONS, projection, roles, weights};
 
@@ -20,13 +20,22 @@ const ALL_FEATURES: usize = 96;
 pub(crate) const CHANCE_MARGIN: f64 = 0.05;
 
 /// In this order, each kind has the same colour and shape in every chart.
-const KINDS: [Kind; 5] =
-    [Kind::Structural, Kind::Proximity, Kind::Given, Kind::Joined, Kind::Baseline];
+const KINDS: [Kind; 7] = [
+    Kind::Structural,
+    Kind::Proximity,
+    Kind::Given,
+    Kind::Joined,
+    Kind::Baseline,
+    Kind::Attribute,
+    Kind::Blend,
+];
 
 pub(crate) fn kind_name(kind: Kind) -> &'static str {
     match kind {
         Kind::Structural => "structural method",
         Kind::Proximity => "proximity method",
+        Kind::Attribute => "attribute method",
+        Kind::Blend => "blend",
         Kind::Given => "made elsewhere",
         Kind::Joined => "concatenation",
         Kind::Baseline => "baseline",
@@ -110,13 +119,14 @@ fn axis(metric: Metric) -> Axis {
 
 /// The best entries by `metric` and the baselines, with their intervals.
 pub(crate) fn scores(comparison: &Comparison, metric: Metric, most: usize) -> Option<Chart> {
-    let measured = ranking::entries(comparison)
+    let measured = comparison
+        .entries()
         .filter_map(|entry| Some((entry, entry.metrics.get(&metric)?.estimate)));
     let mut rows: Vec<_> = measured.collect();
     rows.sort_by(|a, b| ranking::best_first(metric, a.1.mean, b.1.mean));
     let (all, mut keeps) = (rows.len(), ranking::shortlist(comparison, most));
     rows.retain(|row| keeps(row.0));
-    if rows.is_empty() || findings::is_void(comparison, metric) {
+    if rows.is_empty() || comparison.is_void(metric) {
         return None;
     }
     let series = KINDS.map(|kind| {
@@ -125,7 +135,7 @@ pub(crate) fn scores(comparison: &Comparison, metric: Metric, most: usize) -> Op
             rows.iter().map(|row| (row.0.kind == kind).then(|| row.1.into())),
         )
     });
-    let mut plot = Grouped::dots(axis(metric), rows.iter().map(|row| &row.0.name), series.into());
+    let mut plot = Grouped::dots(axis(metric), rows.iter().map(|row| &*row.0.name), series.into());
     if let Some((_, best)) = rows.iter().find(|row| row.0.kind == Kind::Baseline) {
         plot = plot.with_reference("best baseline", best.mean);
     }
@@ -218,8 +228,12 @@ pub(crate) fn refinement(comparison: &Comparison, most: usize) -> Option<Chart> 
         only(names.len(), comparison.refinements.len(), "variants")
     );
     let axis = Axis::linear(format!("change in {}", axis(metric).label));
-    let plot = Grouped::dots(axis, names.clone(), vec![Series::new("Mo- variant", values)])
-        .with_reference("its base method", 0.0);
+    let plot = Grouped::dots(
+        axis,
+        names.iter().map(|name| &***name),
+        vec![Series::new("Mo- variant", values)],
+    )
+    .with_reference("its base method", 0.0);
     (!names.is_empty())
         .then(|| Chart::new("Each Mo- variant against its base method", plot).with_note(note))
 }
@@ -229,13 +243,13 @@ pub(crate) fn time(comparison: &Comparison, most: usize) -> Option<Chart> {
     let is_timed =
         |entry: &&Entry| entry.seconds > 0.0 && !matches!(entry.kind, Kind::Baseline | Kind::Given);
     let timed: Vec<&Entry> = comparison.ranking.iter().filter(is_timed).collect();
-    if timed.len() < 2 || findings::is_void(comparison, metric) {
+    if timed.len() < 2 || comparison.is_void(metric) {
         return None;
     }
     let shown = &timed[..timed.len().min(most)];
     let series = KINDS.map(|kind| {
         let point =
-            |entry: &&Entry| Point::new(entry.seconds, entry.score.mean).labelled(&entry.name);
+            |entry: &&Entry| Point::new(entry.seconds, entry.score.mean).labelled(&*entry.name);
         Series::new(kind_name(kind), shown.iter().filter(|entry| entry.kind == kind).map(point))
     });
     let mut plot = Scatter::points(

@@ -1,7 +1,7 @@
 //! The sections behind the verdict: refinement, tuning, the graph itself, and the notices.
 
 use maud::{Markup, html};
-use nodelens_pipeline::{Comparison, GraphFacts, Trial};
+use nodelens_results::{Comparison, GraphFacts, Trial};
 
 use super::{charts, rest};
 use crate::text::{self, ABSENT, grouped};

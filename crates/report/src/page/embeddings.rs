@@ -1,7 +1,7 @@
 //! What each embedding learned, and the roles that some of them found.
 
 use maud::{Markup, html};
-use nodelens_pipeline::{Comparison, Entry, Kind};
+use nodelens_results::{Comparison, Entry, Kind};
 
 use super::{half_chart, rest, verdict};
 use crate::{Error, Table, explanation, figures, ranking, text};

@@ -1,7 +1,7 @@
 //! The end of the page: how to read it, and how to repeat the run.
 
 use maud::{Markup, html};
-use nodelens_pipeline::Results;
+use nodelens_results::Results;
 
 use crate::figures::CHANCE_MARGIN;
 use crate::text;

@@ -6,7 +6,7 @@ mod guide;
 mod verdict;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
-use nodelens_pipeline::{Comparison, Results};
+use nodelens_results::{Comparison, Results};
 
 use crate::chart::Chart;
 use crate::{Error, Table, figures, ranking, text};
@@ -197,7 +197,7 @@ fn ranking_table(comparison: &Comparison, most: usize) -> Markup {
     html! {
         (ranking::table(comparison, &metrics, most).to_html())
         p.note { (ranking::key(comparison, &metrics)) }
-        (rest(shown, ranking::entries(comparison).count(), "entries"))
+        (rest(shown, comparison.entries().count(), "entries"))
     }
 }
 

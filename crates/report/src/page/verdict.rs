@@ -1,7 +1,7 @@
 //! The top of a graph's report: what to use, and why.
 
 use maud::{Markup, html};
-use nodelens_pipeline::{Comparison, Entry, Kind, Verdict};
+use nodelens_results::{Comparison, Entry, Kind, Verdict};
 
 use crate::{explanation, findings, ranking, text};
 
@@ -10,7 +10,7 @@ pub(super) fn headline(comparison: &Comparison) -> String {
     let purpose = findings::purpose(comparison, comparison.ranked_by);
     match comparison.winner() {
         None => "Only baselines were scored.".into(),
-        Some(_) if findings::is_void(comparison, comparison.ranked_by) => {
+        Some(_) if comparison.is_void(comparison.ranked_by) => {
             "There is nothing to explain: all nodes have the same features.".into()
         }
         Some(_) if is_doubtful(comparison) => {
@@ -26,12 +26,11 @@ fn main_verdict(comparison: &Comparison) -> Option<&Verdict> {
 
 fn is_doubtful(comparison: &Comparison) -> bool {
     main_verdict(comparison).is_none_or(|verdict| !verdict.unbeaten_baselines.is_empty())
-        || findings::is_void(comparison, comparison.ranked_by)
+        || comparison.is_void(comparison.ranked_by)
 }
 
 pub(super) fn opening(comparison: &Comparison) -> Markup {
-    let winner =
-        comparison.winner().filter(|_| !findings::is_void(comparison, comparison.ranked_by));
+    let winner = comparison.winner().filter(|_| !comparison.is_void(comparison.ranked_by));
     html! {
         header {
             p.eyebrow {

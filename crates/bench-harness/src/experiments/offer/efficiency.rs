@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use nodelens::evaluate::links::Threshold;
-use nodelens::pipeline::Metric;
+use nodelens::results::Metric;
 
 use super::{LINK_GRAPHS, pairs, predict_each, refinements, settings};
 use crate::experiments::lab::Lab;

@@ -4,8 +4,9 @@ use anyhow::Result;
 use nodelens::evaluate::cluster::ClusterParams;
 use nodelens::evaluate::links::Threshold;
 use nodelens::motifs::{self, Motif, ProfileSettings};
-use nodelens::pipeline::{Dataset, Evaluations, Metric};
+use nodelens::pipeline::{Dataset, Evaluations};
 use nodelens::report::chart::{Axis, Grouped, Series};
+use nodelens::results::Metric;
 
 use super::{GRAPHS, HAMSTERSTER, LINK_GRAPHS, OPENFLIGHTS, ROUTERS, TWITTER};
 use super::{pairs, predict_each, settings};

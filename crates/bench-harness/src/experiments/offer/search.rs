@@ -9,7 +9,8 @@ use anyhow::{Context, Result};
 use nodelens::evaluate::links::{SplitParams, Threshold};
 use nodelens::motifs::{self, Motif, Refinement};
 use nodelens::numerics::stats;
-use nodelens::pipeline::{Dataset, Links, Metric};
+use nodelens::pipeline::{Dataset, Links};
+use nodelens::results::Metric;
 
 use super::{LINK_GRAPHS, TWITTER, WIKI, bases, predict, refinements, settings};
 use crate::experiments::lab::{Lab, WALKS};

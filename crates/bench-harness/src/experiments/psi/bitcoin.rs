@@ -6,7 +6,8 @@ use nodelens::evaluate::tasks::{Model, TaskParams};
 use nodelens::features::Feature;
 use nodelens::graph::{LabelValues, Labels};
 use nodelens::numerics::stats;
-use nodelens::pipeline::{Dataset, Entry, Evaluations, Metric};
+use nodelens::pipeline::{Dataset, Evaluations};
+use nodelens::results::{Entry, Metric};
 
 use crate::experiments::lab::{Lab, Titled, WALKS, plan};
 use crate::experiments::runs::{Contender, Runs};

@@ -7,7 +7,8 @@ pub(super) mod twitch;
 use nodelens::evaluate::psi::PsiParams;
 use nodelens::evaluate::tasks::{Model, TaskParams};
 use nodelens::features::Feature;
-use nodelens::pipeline::{Entry, Evaluations, Metric};
+use nodelens::pipeline::Evaluations;
+use nodelens::results::{Entry, Metric};
 
 use super::Lab;
 use super::runs::{Contender, Runs};

@@ -6,7 +6,8 @@ use nodelens::evaluate::psi::PsiParams;
 use nodelens::features::Feature;
 use nodelens::graph::generators::{Joining, RoleGraph};
 use nodelens::graph::{Labels, NodeTable};
-use nodelens::pipeline::{Dataset, Evaluations, Metric, Plan};
+use nodelens::pipeline::{Dataset, Evaluations, Plan};
+use nodelens::results::Metric;
 
 use super::{as_published, by_trees, methods, psi_alone, psi_by_feature};
 use crate::experiments::lab::{Lab, plan};

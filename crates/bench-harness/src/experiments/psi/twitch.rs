@@ -1,9 +1,11 @@
 //! Table 4 and Figures 8 and 9: predicting `mature` and `views` on Twitch.
 
 use anyhow::Result;
+use nodelens::GraphFiles;
 use nodelens::graph::{LabelValues, Labels};
 use nodelens::io::{Column, LabelKind};
-use nodelens::pipeline::{Dataset, GraphFiles, Metric};
+use nodelens::pipeline::Dataset;
+use nodelens::results::Metric;
 
 use super::{by_trees, methods, psi_alone, psi_by_feature};
 use crate::experiments::lab::{Lab, Titled, WALKS, plan};

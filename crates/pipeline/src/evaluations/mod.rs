@@ -1,0 +1,59 @@
+//! The evaluations: one file each, and one line in the list below.
+
+mod evaluation;
+
+mod cge;
+mod cluster;
+mod describe;
+mod links;
+mod probes;
+mod projection;
+mod psi;
+mod task;
+
+use nodelens_evaluate::cge::CgeParams;
+use nodelens_evaluate::cluster::ClusterParams;
+use nodelens_evaluate::probes::ProbeParams;
+use nodelens_evaluate::psi::PsiParams;
+use nodelens_evaluate::tasks::TaskParams;
+use nodelens_motifs::ProfileSettings;
+
+pub(crate) use describe::Describe;
+pub(crate) use evaluation::{Finding, Run};
+pub use links::Links;
+pub(crate) use projection::Projection;
+
+// The first one that a plan measures gives its ranking.
+evaluation::list! {
+    planned {
+        /// Classification or regression, where a graph has labels.
+        task: Task(TaskParams),
+        /// Probes for each feature, and the role score.
+        probes: Probes(ProbeParams),
+        /// Link prediction.
+        links: Links(Links),
+        /// k-means, scored by silhouette and against any classes.
+        cluster: Cluster(ClusterParams),
+        /// ψ for each feature, and what each dimension carries. Taken on the first seed.
+        psi: Psi(PsiParams),
+        /// CGE's global and local scores. Taken on the first seed.
+        cge: Cge(CgeParams),
+    }
+    implied { Describe(Describe), Projection(Projection), }
+}
+
+impl Evaluations {
+    /// What `compare` measures, and a plan that names no evaluations.
+    pub fn standard() -> Self {
+        Self {
+            psi: Some(PsiParams::default()),
+            probes: Some(ProbeParams::default()),
+            cge: Some(CgeParams::default()),
+            task: Some(TaskParams::default()),
+            motifs: Some(ProfileSettings::default()),
+            statistics: true,
+            projection: true,
+            ..Self::default()
+        }
+    }
+}

@@ -1,0 +1,261 @@
+//! Fills in what a plan leaves open, from the size of the graph and never from a clock.
+
+use std::collections::HashSet;
+
+use nodelens_embeddings::Method;
+use nodelens_graph_core::{Dataset, Graph, Parameter, limits, message};
+use nodelens_results::{EntryId, Kind, Metric, Omission};
+
+use crate::candidate::{Candidate, distinct};
+use crate::error::Error;
+use crate::evaluations::{AnyEvaluation, Describe, Projection};
+use crate::grid::MAX_JOBS;
+use crate::job::{Job, Step};
+use crate::job_inputs::Phase;
+use crate::plan::Plan;
+use crate::source::Source;
+
+/// These run on a graph of any size.
+const ALWAYS: [&str; 7] = ["deepwalk", "node2vec", "prone", "refex", "rolx", "lsme", "mo-rolx"];
+/// These join in this order, as far as the budget goes.
+const IF_AFFORDABLE: [&str; 8] =
+    ["spectral", "xnetmf", "mo-deepwalk", "line", "struc2vec", "role2vec", "mo-prone", "graphwave"];
+/// The work that the methods may take together, in seconds of one core.
+const METHOD_BUDGET: f64 = 90.0;
+/// Past the budget, a method still joins if it adds no more than this share.
+const MINOR: f64 = 0.1;
+/// Below this much work per seed, the comparison is repeated.
+const REPEAT_BUDGET: f64 = 10.0;
+const REPEATS: u64 = 3;
+
+/// A plan for one dataset, with nothing left open.
+pub(crate) struct ResolvedPlan<'a> {
+    pub dataset: &'a Dataset,
+    pub candidates: Vec<Candidate>,
+    pub seeds: Vec<u64>,
+    pub evaluations: Vec<AnyEvaluation>,
+    pub ranked_by: Metric,
+    pub left_out: Vec<Omission>,
+    dimensions: Dimensions<'a>,
+    keep_embeddings: bool,
+}
+
+/// The dimensions of a source that names none.
+struct Dimensions<'a> {
+    asked: &'a [usize],
+    default: usize,
+}
+
+impl Dimensions<'_> {
+    fn of(&self, source: &Source) -> Vec<Option<usize>> {
+        let picks_its_own =
+            source.method().is_some_and(|it| it.about().default_dimension.is_none());
+        match self.asked {
+            _ if !is_sized(source) => vec![None],
+            [] => vec![Some(self.default).filter(|_| !picks_its_own)],
+            asked => asked.iter().copied().map(Some).collect(),
+        }
+    }
+
+    /// `candidate` at each dimension that it runs at.
+    fn apply(&self, Candidate { source, dimension }: &Candidate) -> Vec<Candidate> {
+        let own = dimension.filter(|_| is_sized(source));
+        let dimensions = if own.is_some() { vec![own] } else { self.of(source) };
+        let sized = |dimension| Candidate { source: source.clone(), dimension };
+        dimensions.into_iter().map(sized).collect()
+    }
+}
+
+/// Whether `source` can be asked for a dimension.
+fn is_sized(source: &Source) -> bool {
+    source.parts().iter().any(|part| matches!(part, Source::Method(_) | Source::Random))
+}
+
+impl<'a> ResolvedPlan<'a> {
+    pub fn new(dataset: &'a Dataset, plan: &'a Plan) -> Result<Self, Error> {
+        let graph = &dataset.graph;
+        let given_width = dataset.embeddings.iter().map(|(_, table)| table.columns().len()).max();
+        let only_given = plan.methods.as_ref().is_some_and(Vec::is_empty);
+        let default = given_width.filter(|_| only_given).unwrap_or(default_dimension(graph));
+        let dimensions = Dimensions { asked: &plan.dimensions, default };
+        let planned = plan.evaluations.planned();
+
+        let (mut listed, left_out) = match plan.listed_candidates()? {
+            Some(listed) => (listed, Vec::new()),
+            None => affordable_methods(graph, &dimensions)?,
+        };
+        listed
+            .extend(dataset.embeddings.iter().map(|(name, _)| Source::Given(name.clone()).into()));
+        if listed.is_empty() {
+            return Err(Error::plan("there is nothing to score: name a method or an embedding"));
+        }
+        if plan.baselines {
+            let further = planned.iter().flat_map(|evaluation| evaluation.baselines(dataset));
+            listed.extend(
+                [Source::Degree, Source::Random].into_iter().chain(further).map(Candidate::from),
+            );
+        }
+        if listed.len() * plan.dimensions.len().max(1) * plan.seeds.len().max(1) > MAX_JOBS {
+            return Err(Error::plan(format!(
+                "the plan is past the limit of {MAX_JOBS} jobs for one graph"
+            )));
+        }
+        let candidates = distinct(listed.iter().flat_map(|candidate| dimensions.apply(candidate)));
+        let widest =
+            candidates.iter().filter_map(|candidate| candidate.dimension).max().unwrap_or(0);
+        let bytes = 8.0 * graph.node_count() as f64 * widest as f64;
+        limits::check_memory(format_args!("an embedding of {widest} dimensions"), bytes)?;
+
+        let mut seeds = distinct(plan.seeds.iter().copied());
+        if seeds.is_empty() {
+            let cost: f64 = candidates.iter().map(|candidate| candidate.cost(graph)).sum();
+            let repeats = if cost < REPEAT_BUDGET && !only_given { REPEATS } else { 1 };
+            seeds.extend((0..repeats).map(|repeat| plan.seed.wrapping_add(repeat)));
+        }
+
+        let ranked_by = ranked_by(dataset, &planned, plan.rank_by)?;
+        let mut evaluations = vec![AnyEvaluation::Describe(Describe { keep_vectors: false })];
+        evaluations.extend(planned);
+        let projection = AnyEvaluation::Projection(Projection { seed: plan.seed });
+        evaluations.extend(plan.evaluations.projection.then_some(projection));
+        let keep_embeddings = plan.keep_embeddings;
+        Ok(Self {
+            dataset,
+            candidates,
+            seeds,
+            evaluations,
+            ranked_by,
+            left_out,
+            dimensions,
+            keep_embeddings,
+        })
+    }
+
+    /// Whether anything reads the node features.
+    pub fn needs_features(&self) -> bool {
+        self.evaluations.iter().any(AnyEvaluation::needs_features)
+            || self.candidates.iter().any(|candidate| candidate.source.holds_features())
+    }
+
+    /// Whether the results hold the vectors of `candidate`.
+    pub fn keeps(&self, candidate: &Candidate) -> bool {
+        self.keep_embeddings && !matches!(candidate.source.kind(), Kind::Given | Kind::Baseline)
+    }
+
+    /// The job of each seed. The details of an embedding are taken on the first alone.
+    pub fn jobs_of(&self, candidate: &Candidate) -> Vec<Job> {
+        let keep_vectors = self.keeps(candidate);
+        let applies = |it: &&AnyEvaluation| it.applies(self.dataset, &candidate.source);
+        let mut evaluations = Vec::from_iter(self.evaluations[1..].iter().filter(applies).cloned());
+        if keep_vectors || evaluations.iter().any(AnyEvaluation::embeds_whole_graph) {
+            evaluations.insert(0, AnyEvaluation::Describe(Describe { keep_vectors }));
+        }
+        let job = |(turn, &seed): (usize, &u64)| {
+            let due = evaluations.iter().filter(|it| turn == 0 || it.on_every_seed()).cloned();
+            let steps = due.map(|evaluation| Step { evaluation, phase: Phase::Report }).collect();
+            Job { candidate: candidate.clone(), seed, steps }
+        };
+        self.seeds.iter().enumerate().map(job).collect()
+    }
+
+    /// The shortest text that asks this plan for `candidate`: it leaves the dimension out only where
+    /// the bare name means that dimension and no other.
+    pub fn id(&self, candidate: &Candidate) -> EntryId {
+        let Candidate { source, dimension } = candidate;
+        match dimension {
+            Some(size) if self.dimensions.of(source) != [*dimension] => {
+                format!("{source}@{size}").into()
+            }
+            _ => source.to_string().into(),
+        }
+    }
+
+    /// The ids of all the `candidates` of a comparison. A given embedding, which may be called
+    /// anything, gives way to the others.
+    pub fn ids<'c>(&self, candidates: impl Iterator<Item = &'c Candidate> + Clone) -> Vec<EntryId> {
+        let is_given = |candidate: &Candidate| matches!(candidate.source, Source::Given(_));
+        let made = candidates.clone().filter(|candidate| !is_given(candidate));
+        let mut taken: HashSet<EntryId> = made.map(|candidate| self.id(candidate)).collect();
+        let unique = |candidate| {
+            let mut id = self.id(candidate);
+            while is_given(candidate) && !taken.insert(id.clone()) {
+                id = format!("{id} (given)").into();
+            }
+            id
+        };
+        candidates.map(unique).collect()
+    }
+}
+
+/// The tables that a comparison will hold.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Tables {
+    /// Whether it will hold node features.
+    pub features: bool,
+    /// The entries that will hold their vectors, apart from one that tuning may add.
+    pub embeddings: Vec<EntryId>,
+}
+
+impl Plan {
+    /// The tables that this gives for `dataset`, known before any work is done.
+    pub fn tables(&self, dataset: &Dataset) -> Result<Tables, Error> {
+        let plan = ResolvedPlan::new(dataset, self)?;
+        let kept = plan.candidates.iter().filter(|candidate| plan.keeps(candidate));
+        Ok(Tables {
+            features: plan.needs_features() || dataset.feature_table.is_some(),
+            embeddings: kept.map(|candidate| plan.id(candidate)).collect(),
+        })
+    }
+}
+
+/// A small graph has too few nodes to fill, or to judge, many dimensions.
+fn default_dimension(graph: &Graph) -> usize {
+    match graph.node_count() {
+        ..200 => 8,
+        200..2000 => 16,
+        _ => 32,
+    }
+}
+
+fn affordable_methods(
+    graph: &Graph,
+    dimensions: &Dimensions,
+) -> Result<(Vec<Candidate>, Vec<Omission>), Error> {
+    let (mut chosen, mut left_out, mut total) = (Vec::new(), Vec::new(), 0.0);
+    for name in ALWAYS.into_iter().chain(IF_AFFORDABLE) {
+        let candidate = Source::Method(Method::named(name)?).into();
+        let cost: f64 = dimensions.apply(&candidate).iter().map(|sized| sized.cost(graph)).sum();
+        if ALWAYS.contains(&name) || total + cost <= METHOD_BUDGET || cost <= MINOR * total {
+            total += cost;
+            chosen.push(candidate);
+        } else {
+            let reason = message!(
+                "it would add about {cost:.0} s of one core; ",
+                Parameter::Methods,
+                " runs it anyway"
+            );
+            left_out.push(Omission { name: name.into(), reason });
+        }
+    }
+    Ok((chosen, left_out))
+}
+
+/// The metric asked for, if the plan measures it, or else the most telling one that it does.
+fn ranked_by(
+    dataset: &Dataset,
+    evaluations: &[AnyEvaluation],
+    asked: Option<Metric>,
+) -> Result<Metric, Error> {
+    let measured = Vec::from_iter(evaluations.iter().flat_map(|it| it.metrics(dataset)));
+    match (asked, measured.first()) {
+        (Some(metric), _) if measured.contains(&metric) => Ok(metric),
+        (None, Some(&metric)) => Ok(metric),
+        (_, None) => {
+            Err(Error::plan("nothing would be measured: name an evaluation, or give labels"))
+        }
+        (Some(metric), _) => {
+            let known = Vec::from_iter(measured.iter().map(|metric| metric.name())).join(", ");
+            Err(Error::plan(format!("this run does not measure {metric}; rank by one of {known}")))
+        }
+    }
+}

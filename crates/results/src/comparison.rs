@@ -1,0 +1,166 @@
+//! What a run found on one graph.
+
+use std::collections::BTreeMap;
+
+use nodelens_graph_core::{Message, NodeTable, Origin};
+use nodelens_motifs::MotifProfile;
+use nodelens_node_features::GraphStatistics;
+use nodelens_numerics::stats::Estimate;
+use serde::{Deserialize, Serialize};
+
+use crate::{Entry, EntryId, Metric};
+
+/// Embeddings of one graph, ranked and explained.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Comparison {
+    /// The graph.
+    pub graph: GraphFacts,
+    /// The name of the labels, if there are any.
+    pub labels: Option<String>,
+    /// The seeds that every method ran with.
+    pub seeds: Vec<u64>,
+    /// What the ranking goes by.
+    pub ranked_by: Metric,
+    /// The best embeddings by `ranked_by`, and then for roles, proximity and links, where measured.
+    pub verdicts: Vec<Verdict>,
+    /// Embeddings and baselines, best first.
+    pub ranking: Vec<Entry>,
+    /// Rules that score links without an embedding, unless the ranking is by links and holds them.
+    pub link_baselines: Vec<Entry>,
+    /// Each Mo- variant against its base method.
+    pub refinements: Vec<Contrast>,
+    /// The features that no probe reads off any embedding.
+    pub unlearned_features: Vec<String>,
+    /// The nodes that projections show.
+    pub sample: Option<Sample>,
+    /// The search for better settings, if there was one.
+    pub tuning: Option<Tuning>,
+    /// Methods that did not run, because the graph is large.
+    pub left_out: Vec<Omission>,
+    /// Methods that ran and failed.
+    pub failures: Vec<Omission>,
+    /// What a user should know about the input and the evaluations.
+    pub notices: Vec<Message>,
+    /// The features that were scored against. They are not part of the JSON.
+    #[serde(skip)]
+    pub features: Option<NodeTable>,
+}
+
+impl Comparison {
+    /// A comparison that holds no entries yet.
+    pub fn new(graph: GraphFacts, ranked_by: Metric) -> Self {
+        Self {
+            graph,
+            labels: None,
+            seeds: Vec::new(),
+            ranked_by,
+            verdicts: Vec::new(),
+            ranking: Vec::new(),
+            link_baselines: Vec::new(),
+            refinements: Vec::new(),
+            unlearned_features: Vec::new(),
+            sample: None,
+            tuning: None,
+            left_out: Vec::new(),
+            failures: Vec::new(),
+            notices: Vec::new(),
+            features: None,
+        }
+    }
+
+    /// The ranked entries, and then the rules for links that the ranking does not hold.
+    pub fn entries(&self) -> impl Iterator<Item = &Entry> + Clone {
+        self.ranking.iter().chain(&self.link_baselines)
+    }
+
+    /// The entry called `name`.
+    pub fn entry(&self, name: &str) -> Option<&Entry> {
+        self.entries().find(|entry| entry.name == name)
+    }
+}
+
+/// What is known about the graph itself.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct GraphFacts {
+    /// Its name.
+    pub name: String,
+    /// A line or two on what was read.
+    pub summary: Message,
+    /// The number of its nodes.
+    pub nodes: usize,
+    /// The number of its edges, or of its arcs if it is directed.
+    pub edges: usize,
+    /// A hash of its ids, edges and weights, to tell whether a repeat read the same graph.
+    pub fingerprint: String,
+    /// Its components, degrees and clustering.
+    pub statistics: Option<GraphStatistics>,
+    /// Its motifs, against random graphs.
+    pub motifs: Option<MotifProfile>,
+    /// The file that it came from. That is not part of the JSON.
+    #[serde(skip)]
+    pub origin: Option<Origin>,
+}
+
+/// The answer to one question, such as "which is best for roles?".
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Verdict {
+    /// What decides it.
+    pub metric: Metric,
+    /// The best embedding, and those that tie with it. Baselines are left out.
+    pub best: Vec<EntryId>,
+    /// The baselines that the best embedding is not clearly ahead of.
+    pub unbeaten_baselines: Vec<EntryId>,
+}
+
+/// What motif refinement did to a method.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Contrast {
+    /// The entry of the Mo- variant.
+    pub refined: EntryId,
+    /// The entry of its base method.
+    pub base: EntryId,
+    /// The variant's figures minus the base method's, paired by seed and split.
+    pub differences: BTreeMap<Metric, Estimate>,
+}
+
+/// The nodes that projections show, in at most eight groups.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Sample {
+    /// What the groups are: the labels' name, a method's roles, or the degree.
+    pub coloured_by: String,
+    /// The name of each group.
+    pub groups: Vec<String>,
+    /// The id of each node.
+    pub ids: Vec<String>,
+    /// The group of each node.
+    pub group_of_node: Vec<usize>,
+}
+
+/// A search by successive halving.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Tuning {
+    /// The entry that the search picked.
+    pub winner: EntryId,
+    /// The number of nodes that the search never saw. The ranking's scores are tested on these.
+    pub reserved_nodes: usize,
+    /// The candidates of each round, best first.
+    pub rounds: Vec<Vec<Trial>>,
+}
+
+/// One candidate in one round of tuning.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Trial {
+    /// Its name.
+    pub name: EntryId,
+    /// Its mean score on the search's own nodes, which flatters the winner.
+    pub score: f64,
+}
+
+/// Something that is missing from a ranking.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Omission {
+    /// Its name.
+    pub name: EntryId,
+    /// Why, in plain words.
+    pub reason: Message,
+}

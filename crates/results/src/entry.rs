@@ -1,0 +1,182 @@
+//! One row of a ranking, and its identity.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::ops::Deref;
+
+use nodelens_evaluate::explain::Dimension;
+use nodelens_evaluate::probes::FeatureProbe;
+use nodelens_evaluate::psi::PsiScore;
+use nodelens_evaluate::ranking::Repeated;
+use nodelens_graph_core::{Block, Message, NodeTable, Role};
+use nodelens_numerics::stats::Estimate;
+use serde::{Deserialize, Serialize};
+
+use crate::Metric;
+
+/// What verdicts, tuning and file names know an entry by. No two entries of a comparison share one.
+///
+/// For a method it is the shortest text that asks the same plan for the same embedding, such as
+/// `rolx` or `node2vec:q=4@64`.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct EntryId(String);
+
+impl<T: Into<String>> From<T> for EntryId {
+    fn from(text: T) -> Self {
+        Self(text.into())
+    }
+}
+
+impl Deref for EntryId {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl PartialEq<&str> for EntryId {
+    fn eq(&self, text: &&str) -> bool {
+        self.0 == *text
+    }
+}
+
+impl fmt::Display for EntryId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// What it takes to make an entry's embedding again.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Recipe {
+    /// The method's name.
+    pub method: String,
+    /// The settings that differ from its defaults, with their values.
+    pub settings: Vec<(String, String)>,
+    /// The dimension to ask for, unless the method chose its own.
+    pub dimension: Option<usize>,
+    /// The seed.
+    pub seed: u64,
+}
+
+/// What sort of thing an entry is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    /// A method that puts nodes close if their surroundings look alike.
+    Structural,
+    /// A method that puts nodes close if they are near each other in the graph.
+    Proximity,
+    /// A method that puts nodes close if their attributes, or those around them, are alike.
+    Attribute,
+    /// A method that describes a node in several of these ways at once.
+    Blend,
+    /// An embedding that was made elsewhere.
+    Given,
+    /// Several embeddings side by side.
+    Joined,
+    /// Something that an embedding has to beat to be worth its cost.
+    Baseline,
+}
+
+/// One row of a ranking. Its `metrics` span all seeds; the details are of the first seed.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Entry {
+    /// What identifies it.
+    pub name: EntryId,
+    /// Its rank from 1. Tied entries share a rank, as in 1, 1, 3.
+    pub rank: usize,
+    /// What it is.
+    pub kind: Kind,
+    /// The number of its columns, or 0 for a rule that scores links.
+    pub dimension: usize,
+    /// The figure that the ranking goes by, with its 95% interval.
+    pub score: Estimate,
+    /// How far it is behind the best entry, from paired differences.
+    pub behind: Estimate,
+    /// The mean ψ over the features.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub psi: Option<f64>,
+    /// The mean role score.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub role_score: Option<f64>,
+    /// The mean accuracy, if there are class labels.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub accuracy: Option<f64>,
+    /// Every figure, with its value in each repeat of each seed.
+    pub metrics: BTreeMap<Metric, Repeated>,
+    /// The time that embedding took.
+    pub seconds: f64,
+    /// The command that makes this embedding, once a front end has [worded](crate::Wording) it.
+    pub command: Option<String>,
+    /// What that command says, if a built-in method made it. It is not part of the JSON.
+    #[serde(skip)]
+    pub recipe: Option<Recipe>,
+    /// ψ and its weights, for each feature.
+    pub scores: Vec<PsiScore>,
+    /// The held-out R², for each feature.
+    pub probes: Vec<FeatureProbe>,
+    /// The features that each dimension carries.
+    pub dimensions: Vec<Dimension>,
+    /// The features that the method was given, and did not have to learn.
+    pub input_features: Vec<String>,
+    /// Whether its columns hold the very features that ψ and the role score look for.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub holds_features: bool,
+    /// What each run of its dimensions describes, if there are several kinds.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub blocks: Vec<Block>,
+    /// The roles behind the dimensions, if the method finds roles.
+    pub roles: Vec<Role>,
+    /// Where the nodes of [`Comparison::sample`](crate::Comparison::sample) lie, within [−1, 1].
+    pub projection: Vec<[f64; 2]>,
+    /// What a user should know about it.
+    pub notices: Vec<Message>,
+    /// The vectors, if the plan keeps them. They are not part of the JSON.
+    #[serde(skip)]
+    pub vectors: Option<NodeTable>,
+}
+
+impl Entry {
+    /// An entry with nothing measured yet.
+    pub fn new(name: EntryId, kind: Kind) -> Self {
+        Self {
+            name,
+            rank: 0,
+            kind,
+            dimension: 0,
+            score: Estimate::of(&[]),
+            behind: Estimate::of(&[]),
+            psi: None,
+            role_score: None,
+            accuracy: None,
+            metrics: BTreeMap::new(),
+            seconds: 0.0,
+            command: None,
+            recipe: None,
+            scores: Vec::new(),
+            probes: Vec::new(),
+            dimensions: Vec::new(),
+            input_features: Vec::new(),
+            holds_features: false,
+            blocks: Vec::new(),
+            roles: Vec::new(),
+            projection: Vec::new(),
+            notices: Vec::new(),
+            vectors: None,
+        }
+    }
+
+    /// Notes the value of `metric` in each repeat of each seed.
+    pub fn record(&mut self, metric: Metric, values: Vec<f64>) {
+        self.metrics.insert(metric, Repeated::new(values, metric.bounds()));
+        [self.psi, self.role_score, self.accuracy] =
+            [Metric::Psi, Metric::RoleScore, Metric::Accuracy].map(|metric| self.mean(metric));
+    }
+
+    /// The mean of `metric`, if it was measured.
+    pub fn mean(&self, metric: Metric) -> Option<f64> {
+        self.metrics.get(&metric).map(|repeated| repeated.estimate.mean)
+    }
+}

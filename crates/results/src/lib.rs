@@ -1,0 +1,33 @@
+//! The results of a comparison: the schema of `results.json`, and the only rule for a winner.
+//!
+//! ```
+//! use nodelens_results::{Comparison, Entry, Kind, Metric};
+//!
+//! let entry = |name: &str, kind, scores: [f64; 3]| {
+//!     let mut entry = Entry::new(name.into(), kind);
+//!     entry.record(Metric::RoleScore, scores.into());
+//!     entry
+//! };
+//! let mut comparison = Comparison::new(Default::default(), Metric::RoleScore);
+//! comparison.rank(vec![
+//!     entry("random", Kind::Baseline, [0.01, 0.02, 0.01]),
+//!     entry("rolx", Kind::Structural, [0.81, 0.80, 0.82]),
+//!     entry("deepwalk", Kind::Proximity, [0.20, 0.22, 0.21]),
+//! ]);
+//! assert_eq!(comparison.winner().unwrap().name, "rolx");
+//! assert!(comparison.verdicts[0].unbeaten_baselines.is_empty());
+//! ```
+
+mod comparison;
+mod document;
+mod entry;
+mod metric;
+mod ranking;
+mod wording;
+
+pub use comparison::{Comparison, Contrast, GraphFacts, Omission, Sample, Trial, Tuning, Verdict};
+pub use document::{FormatError, Results, parse_versioned};
+pub use entry::{Entry, EntryId, Kind, Recipe};
+pub use metric::{Metric, Question, UnknownMetric};
+pub use ranking::noise_margin;
+pub use wording::Wording;
