@@ -26,6 +26,7 @@ macro_rules! parameters {
 
 parameters! {
     AllowMissing = "allow_missing",
+    AttributeColumns = "attribute_columns",
     Attributes = "attributes",
     Dim = "dim",
     Directed = "directed",
@@ -40,8 +41,10 @@ parameters! {
     LabelColumn = "label_column",
     LabelKind = "label_kind",
     Labels = "labels",
+    LiteralIds = "literal_ids",
     Methods = "methods",
     MissingLabel = "missing_label",
+    OneSided = "one_sided",
     SaveModel = "save_model",
     Separator = "separator",
     Source = "source",

@@ -22,26 +22,29 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod dataset;
 mod error;
+mod frame;
 mod graph;
 pub mod limits;
 mod nodes;
 mod options;
 mod source;
+mod splits;
 mod text;
 mod wording;
 mod write;
 
+pub use dataset::{GraphFiles, Input, InputOptions, Inputs, LabelFile, SPLIT_FILES};
 pub use error::Error;
-pub use graph::{
-    EdgeColumns, LoadedGraph, graph_from_rows, parse_graph, read_graph, read_pairs, summarize,
-};
+pub use frame::{Frame, Texts, Values};
+pub use graph::{EdgeColumns, LoadedGraph, graph_from_rows, parse_graph, read_graph};
 pub use nodes::{
-    LoadedLabels, LoadedTable, join_table, parse_labels, parse_table, read_labels, read_table,
+    LoadedLabels, LoadedTable, parse_labels, parse_table, read_labels, read_pairs, read_table,
     read_table_alone,
 };
 pub use options::{
     Column, Encoding, Format, GraphOptions, Header, InvalidOption, LabelKind, LabelOptions,
-    Separator, TableOptions, Weights,
+    MissingLabel, Separator, TableOptions, Weights,
 };
 pub use write::{Content, Output, Outputs, WalkWriter, discard_unfinished};

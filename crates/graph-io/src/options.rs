@@ -1,31 +1,32 @@
-//! What a user can settle when a file does not tell. Every option parses from its flag's text.
+//! What a user can settle when a file does not tell. Every option parses from text.
 
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
+use nodelens_graph_core::ArgumentValue;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// How to read a graph.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct GraphOptions {
-    /// Keep the direction of edges (`--directed`).
+    /// Keep the direction of edges.
     pub directed: bool,
-    /// Where the weights are (`--weights`).
+    /// Where the weights are.
     pub weights: Weights,
-    /// The file's format (`--format`).
+    /// The file's format.
     pub format: Format,
-    /// The column of sources (`--source`).
+    /// The column of sources.
     pub source: Option<Column>,
-    /// The column of targets (`--target`).
+    /// The column of targets.
     pub target: Option<Column>,
-    /// A column of numbers or ISO dates that says when each edge appeared (`--time`).
+    /// A column of numbers or ISO dates that says when each edge appeared.
     pub time: Option<Column>,
-    /// Whether the first row names the columns (`--header`).
+    /// Whether the first row names the columns.
     pub header: Header,
-    /// What separates the fields (`--separator`).
+    /// What separates the fields.
     pub separator: Separator,
-    /// The encoding of a file without a byte-order mark (`--encoding`).
+    /// The encoding of a file without a byte-order mark.
     pub encoding: Encoding,
 }
 
@@ -33,13 +34,13 @@ pub struct GraphOptions {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct TableOptions {
-    /// The column of ids (`--id-column`).
+    /// The column of ids.
     pub id_column: Option<Column>,
-    /// Accept a table that lacks some of the graph's nodes (`--allow-missing`).
+    /// Accept a table that lacks some of the graph's nodes.
     pub allow_missing: bool,
-    /// Whether the first row names the columns (`--table-header`).
+    /// Whether the first row names the columns.
     pub header: Header,
-    /// The encoding of a file without a byte-order mark (`--encoding`).
+    /// The encoding of a file without a byte-order mark.
     pub encoding: Encoding,
 }
 
@@ -47,18 +48,22 @@ pub struct TableOptions {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct LabelOptions {
-    /// The column of ids (`--id-column`). The name `row-number` gives row i to the node named i,
-    /// counted from 1.
+    /// The column of ids. The name `row-number` gives row i to the node named i,
+    /// counted from 1, or from 0 if the nodes are.
     pub id_column: Option<Column>,
-    /// The column of labels (`--label-column`).
+    /// The column of labels.
     pub label_column: Option<Column>,
-    /// Skip the labels of nodes that the graph lacks (`--drop-unknown`).
+    /// Skip the labels of nodes that the graph lacks.
     pub drop_unknown: bool,
-    /// Whether the labels are classes or numbers (`--label-kind`).
+    /// Whether the labels are classes or numbers.
     pub kind: LabelKind,
-    /// Whether the first row names the columns (`--table-header`).
+    /// The value that means "no label".
+    pub missing_label: MissingLabel,
+    /// A column that puts each node in `train`, `validation` or `test`, if the table has it.
+    pub split_column: Option<Column>,
+    /// Whether the first row names the columns.
     pub header: Header,
-    /// The encoding of a file without a byte-order mark (`--encoding`).
+    /// The encoding of a file without a byte-order mark.
     pub encoding: Encoding,
 }
 
@@ -76,10 +81,10 @@ fn invalid(expected: impl ToString, value: &str) -> InvalidOption {
 
 /// What a plan file may hold for an option: `3` is as good as `"3"`, and `true` as `"yes"`.
 #[derive(Deserialize)]
-#[serde(untagged, expecting = "expected text, a whole number, true or false")]
+#[serde(untagged, expecting = "expected text, a number, true or false")]
 enum Scalar {
     Text(String),
-    Number(u64),
+    Number(serde_json::Number),
     Flag(bool),
 }
 
@@ -104,7 +109,7 @@ macro_rules! serde_as_text {
     )*};
 }
 
-serde_as_text!(Column, Weights, Encoding, Format, Header, Separator, LabelKind);
+serde_as_text!(Column, Weights, Encoding, Format, Header, Separator, LabelKind, MissingLabel);
 
 /// Declares an option whose values are `auto` and a few other words.
 macro_rules! keywords {
@@ -198,6 +203,8 @@ keywords! {
         Classes = "classes",
         /// Quantities.
         Numbers = "numbers",
+        /// Classes, of which a node has one for each of its rows.
+        MultiLabel = "multi-label" | "multi_label" | "multilabel",
     }
 }
 
@@ -228,6 +235,49 @@ impl Display for Column {
             Self::Name(name) => name.fmt(f),
             Self::Position(position) => position.fmt(f),
         }
+    }
+}
+
+impl From<&Column> for ArgumentValue {
+    fn from(column: &Column) -> Self {
+        match column {
+            Column::Name(name) => name.as_str().into(),
+            Column::Position(position) => (*position).into(),
+        }
+    }
+}
+
+/// The value that means "no label". An empty cell always does, and so does `NA` among numbers.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub enum MissingLabel {
+    /// Words such as `unknown`, and -1 beside classes that count from 0 or 1.
+    #[default]
+    Auto,
+    /// No value.
+    None,
+    /// This value.
+    Value(String),
+}
+
+impl FromStr for MissingLabel {
+    type Err = InvalidOption;
+
+    fn from_str(text: &str) -> Result<Self, InvalidOption> {
+        Ok(match text {
+            "auto" => Self::Auto,
+            "none" => Self::None,
+            value => Self::Value(value.to_owned()),
+        })
+    }
+}
+
+impl Display for MissingLabel {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Auto => "auto",
+            Self::None => "none",
+            Self::Value(value) => value,
+        })
     }
 }
 

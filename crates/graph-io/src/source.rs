@@ -5,6 +5,7 @@ use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use nodelens_graph_core::limits::check_memory;
+use nodelens_graph_core::{Parameter, message};
 use rayon::prelude::*;
 
 use crate::error::{Fault, Parsed, is_standard_stream};
@@ -62,9 +63,9 @@ impl Source {
     ) -> Result<T, Error> {
         let (text, used, malformed) = encoding.0.decode(&self.bytes);
         if malformed {
-            let message = format!(
-                "this is not {} text; name the encoding, as in --encoding windows-1252",
-                used.name()
+            let message = message!(
+                format!("this is not {} text; name the encoding, as in ", used.name()),
+                Parameter::Encoding.set_to("windows-1252")
             );
             let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
             return Err(Fault::at(offset, message).locate(&self.path, &text));

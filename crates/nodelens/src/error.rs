@@ -29,6 +29,7 @@ impl Error {
     pub fn message(&self) -> Message {
         match self {
             Self::Usage(message) => message.clone(),
+            Self::File(error) => error.message(),
             Self::Failed(error) => error.message(),
             other => other.to_string().into(),
         }

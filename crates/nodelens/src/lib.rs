@@ -30,7 +30,6 @@ mod describing;
 mod embedding;
 mod error;
 mod folder;
-mod graph_files;
 mod motif_counts;
 mod plan_file;
 
@@ -40,9 +39,9 @@ pub use describing::{FeatureOptions, GraphInfo, features, info};
 pub use embedding::{EmbedOptions, Embedded, apply, embed};
 pub use error::Error;
 pub use folder::{read_results, write_report, write_results};
-pub use graph_files::{GraphFiles, LabelFile};
 pub use motif_counts::{CountedMotif, MotifOptions, motifs};
 pub use nodelens_graph_core::{Dataset, Monitor};
+pub use nodelens_graph_io::{GraphFiles, LabelFile};
 pub use nodelens_pipeline::Runner;
 pub use plan_file::{Milestone, PlanFile};
 

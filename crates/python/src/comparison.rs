@@ -11,7 +11,6 @@ use pyo3::prelude::*;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::attachments::Attachments;
 use crate::call::Call;
 use crate::error::{Fallible, from_json};
 use crate::graph::Graph;
@@ -66,15 +65,13 @@ fn finish(plan: impl Serialize, mut comparison: Comparison, graph: Option<&NodeI
 #[pyfunction]
 pub fn compare(
     graph: &Graph,
-    attachments: Attachments,
     options: &str,
     placement: Placement,
     call: Call,
 ) -> Fallible<Finished> {
     let (graph, options): (_, CompareOptions) = (graph.0.clone(), from_json(options)?);
     placement.run(&call, move |runner| {
-        let dataset = attachments.attach(&graph)?;
-        let Results { plan, mut comparisons, .. } = nodelens::compare(&dataset, &options, runner)?;
+        let Results { plan, mut comparisons, .. } = nodelens::compare(&graph, &options, runner)?;
         let mut comparison = comparisons.remove(0);
         comparison.word(&Keywords);
         Ok(finish(plan, comparison, Some(graph.graph.ids())))

@@ -10,6 +10,7 @@ use pyo3::prelude::*;
 
 use crate::call::Call;
 use crate::error::{Failure, Fallible, from_json};
+use crate::inputs::Inputs;
 use crate::numbering::number;
 use crate::pool;
 use crate::wording::Keywords;
@@ -49,8 +50,7 @@ impl Rows<'_> {
         call.run(move |_| {
             let io::LoadedGraph { graph, summary, times, .. } =
                 io::graph_from_rows(rows, times, &name)?;
-            let (summary, notices) =
-                (Some(summary.into()), notices.into_iter().map(Into::into).collect());
+            let (summary, notices) = (Some(summary), notices.into_iter().map(Into::into).collect());
             Ok(Dataset { summary, notices, times, ..Dataset::new(name, graph) }.into())
         })
     }
@@ -98,6 +98,12 @@ impl Graph {
         })?;
         let ids = NodeIds::from_distinct(values.iter());
         Ok((rows.build(name, ids, ends, &call)?, values))
+    }
+
+    /// This graph with its `inputs`, which are read by the JSON of [`io::InputOptions`].
+    fn attach(&self, inputs: Inputs, options: &str, call: Call) -> Fallible<Self> {
+        let (dataset, inputs, options) = (self.0.clone(), inputs.convert()?, from_json(options)?);
+        call.run(move |_| Ok(inputs.attach(Dataset::clone(&dataset), &options)?.into()))
     }
 
     /// This graph with a link split by the JSON `settings`, and the split's training graph.

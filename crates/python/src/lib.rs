@@ -3,11 +3,12 @@
 //! Settings and figures cross as JSON, and tables as NumPy arrays. `python/nodelens/_native.pyi`
 //! declares the same names for Python.
 
-mod attachments;
 mod call;
 mod comparison;
 mod error;
+mod frame;
 mod graph;
+mod inputs;
 mod nodes;
 mod numbering;
 mod pool;

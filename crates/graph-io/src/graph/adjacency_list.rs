@@ -2,6 +2,8 @@
 
 use nodelens_graph_core::limits::check_memory;
 
+use nodelens_graph_core::{Parameter, message};
+
 use super::doubts::odd_ids;
 use super::edges::{Declared, EdgeRows, Edges};
 use super::numbering::{self, Keys};
@@ -11,7 +13,12 @@ use crate::{GraphOptions, Header, Weights};
 
 pub(super) fn read(text: &str, options: &GraphOptions) -> Parsed<Edges> {
     if options.time.is_some() || matches!(options.weights, Weights::Column(_)) {
-        return Err(Fault::new("an adjacency list has no columns for --weights or --time"));
+        return Err(Fault::new(message!(
+            "an adjacency list has no columns for ",
+            Parameter::Weights,
+            " or ",
+            Parameter::Time
+        )));
     }
     check_memory("the edges", 8.0 * text.len() as f64)?;
     let mut sheet = Sheet::new(text, Kind::Edges, options.separator, None)?;

@@ -1,6 +1,6 @@
 //! The named attributes of GraphML's and GML's edges, and the labels of GML's and Pajek's nodes.
 
-use nodelens_graph_core::NodeIds;
+use nodelens_graph_core::{Message, NodeIds, Parameter, message};
 
 use super::edges::{Declared, EdgeRows, Edges, parse_weight};
 use crate::error::{Fault, Parsed};
@@ -57,28 +57,30 @@ impl<'a> AttributedEdges<'a> {
         let fault = |message| Fault::at(offset, message);
         let weight = weight.map(|(_, value)| parse_weight(value.trim(), Decimal::Point));
         let time = self.options.time.as_ref().map(|column| {
-            let (_, value) = asked(column).ok_or_else(|| self.unknown("--time", column))?;
-            times::parse(value.trim(), Decimal::Point)
+            let (_, value) = asked(column).ok_or_else(|| self.unknown(Parameter::Time, column))?;
+            times::parse(value.trim(), Decimal::Point).map_err(Message::from)
         });
         let (weight, time) = (weight.transpose().map_err(fault)?, time.transpose().map_err(fault)?);
         self.rows.push(ends, weight, time);
         Ok(())
     }
 
-    fn unknown(&self, flag: &str, column: &Column) -> String {
+    fn unknown(&self, parameter: Parameter, column: &Column) -> Message {
         let seen = if self.seen.is_empty() { "none".to_owned() } else { some_of(&self.seen) };
-        format!("{flag} {column} names no attribute of the edge (found: {seen})")
+        message!(parameter.set_to(column), " names no attribute of the edge (found: {seen})")
     }
 
     pub fn finish(self, ids: NodeIds, declared: Declared) -> Parsed<Edges> {
         if let (Weights::Column(column), None) = (&self.options.weights, &self.used) {
-            return Err(Fault::new(self.unknown("--weights", column)));
+            return Err(Fault::new(self.unknown(Parameter::Weights, column)));
         }
         let mut edges = Edges::new(ids, self.rows, declared);
         if self.used.is_none() && !self.seen.is_empty() && self.options.weights == Weights::Auto {
             let seen = some_of(&self.seen);
-            edges.remarks.push(format!(
-                "ignored the edge attributes {seen} (--weights NAME takes weights from one)"
+            edges.remarks.push(message!(
+                "ignored the edge attributes {seen} (",
+                Parameter::Weights,
+                " takes weights from one)"
             ));
         }
         edges.weights_origin = self.used.map(|name| format!("attribute {}", mention(&name)));
@@ -92,6 +94,6 @@ pub(super) fn apply_labels(edges: &mut Edges, labels: &[impl AsRef<str>]) {
     match NodeIds::new(present) {
         Ok(ids) if ids.len() == edges.ids.len() => edges.ids = ids,
         Ok(ids) if ids.is_empty() => {}
-        _ => edges.remarks.push("labels are missing or repeated, so ids name the nodes".to_owned()),
+        _ => edges.remarks.push("labels are missing or repeated, so ids name the nodes".into()),
     }
 }

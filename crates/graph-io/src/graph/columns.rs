@@ -1,5 +1,7 @@
 //! Takes an edge from a row, once it is known which column is which.
 
+use nodelens_graph_core::{Message, Parameter, message};
+
 use super::edges::{EdgeRows, parse_weight};
 use crate::error::{Fault, Parsed};
 use crate::text::numbers::{Decimal, is_number};
@@ -50,19 +52,20 @@ pub(super) struct Columns {
 impl Columns {
     /// The columns of a format that has no header: source, target and the `declared` weight.
     pub fn fixed(options: &GraphOptions, declared: Option<Slot>) -> Parsed<Self> {
-        let cell = |column: &Column, flag: &str| match column {
+        let cell = |column: &Column, parameter: Parameter| match column {
             Column::Position(position @ 3..) => Ok(Slot::Cell(position - 1)),
             Column::Name(name) if names::is_weight(name) => Ok(Slot::Cell(2)),
-            _ => Err(Fault::new(format!(
-                "{flag} {column}: this format has no names for its columns; give a position from 3"
+            _ => Err(Fault::new(message!(
+                parameter.set_to(column),
+                ": this format has no names for its columns; give a position from 3"
             ))),
         };
         let weight = match &options.weights {
             Weights::Auto => declared,
             Weights::None => None,
-            Weights::Column(column) => Some(cell(column, "--weights")?),
+            Weights::Column(column) => Some(cell(column, Parameter::Weights)?),
         };
-        let time = options.time.as_ref().map(|column| cell(column, "--time")).transpose()?;
+        let time = options.time.as_ref().map(|column| cell(column, Parameter::Time)).transpose()?;
         Ok(Self { source: 0, target: 1, weight, time, decimal: Decimal::Point })
     }
 
@@ -83,13 +86,14 @@ impl Columns {
         let weight = weight.map(|cell| parse_weight(cell, self.decimal)).transpose();
         let time = self.time.as_ref().map(|slot| slot.get(row).unwrap_or_default());
         let time = time.map(|cell| times::parse(cell, self.decimal)).transpose();
-        let fault = |message| row.fault(message);
-        rows.push(ends, weight.map_err(fault)?, time.map_err(fault)?);
+        let time = time.map_err(|message| row.fault(message))?;
+        rows.push(ends, weight.map_err(|message| row.fault(message))?, time);
         Ok(())
     }
 
     /// Names the columns that were left alone, and how to make weights of one.
-    pub fn unused(&self, sheet: &Sheet, options: &GraphOptions) -> Option<String> {
+    pub fn unused(&self, sheet: &Sheet, options: &GraphOptions) -> Option<Message> {
+        let heading = sheet.heading();
         let is_used = |column: usize| {
             [self.source, self.target].contains(&column)
                 || self.weight.iter().chain(&self.time).any(|slot| slot.column() == column)
@@ -97,15 +101,20 @@ impl Columns {
         let unused = Vec::from_iter((0..sheet.columns()).filter(|&at| !is_used(at)).take(64));
         let mut remark = match unused.len() {
             0 => return None,
-            1 => format!("ignored column {}", sheet.labels(&unused)),
-            _ => format!("ignored columns {}", sheet.labels(&unused)),
+            1 => message!("ignored column ", heading.labels(&unused)),
+            _ => message!("ignored columns ", heading.labels(&unused)),
         };
-        let is_numeric = |&at: &usize| !sheet.is_index(at) && sheet.column(at).any(is_number);
+        let is_numeric = |&at: &usize| !heading.is_index(at) && sheet.column(at).any(is_number);
         if self.weight.is_none()
             && options.weights == Weights::Auto
             && let Some(column) = unused.into_iter().find(is_numeric)
         {
-            remark += &format!(" (--weights {} takes weights from it)", sheet.label(column));
+            remark = message!(
+                remark,
+                " (",
+                heading.argument(Parameter::Weights, column),
+                " takes weights from it)"
+            );
         }
         Some(remark)
     }

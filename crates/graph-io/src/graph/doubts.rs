@@ -1,18 +1,19 @@
 //! Signs that a file which reads without a fault is not the edge list that it was taken for.
 
-use nodelens_graph_core::NodeIds;
+use nodelens_graph_core::{Message, NodeIds, Parameter, message};
 use rayon::prelude::*;
 
 use super::edges::Edges;
 use crate::GraphOptions;
 use crate::error::{Fault, Parsed};
 use crate::text::numbers::{self, is_number};
-use crate::text::{Row, Sheet, cells, lookalikes, names};
+use crate::text::{Row, Sheet, cells, lookalikes, names, spelling};
 use crate::wording::{count, quote, some_of};
 
 /// Refuses tables whose first two columns would make a wrong graph without any fault.
 pub(super) fn refuse_other_layouts(sheet: &Sheet) -> Parsed<()> {
-    const OR_FORCE: &str = "if it is an edge list, give --format edgelist";
+    let or_force =
+        || message!("if it is an edge list, give ", Parameter::Format.set_to("edgelist"));
     let (first, width, rows) = (&sheet.sample[0], sheet.columns(), sheet.sample.len());
     // Of a large matrix, the sample holds only the first rows.
     let fits = width > 100 || rows + usize::from(sheet.header.is_some()) == width;
@@ -26,25 +27,30 @@ pub(super) fn refuse_other_layouts(sheet: &Sheet) -> Parsed<()> {
             row.len() == width && row.iter().all(is_number) && (width > 4 || row.get(at) == "0")
         });
     if width > 2 && (labelled || square) {
-        return Err(Fault::new(format!(
+        return Err(Fault::new(message!(
             "this looks like an adjacency matrix; save it as an edge list or in Matrix Market \
-             format, or {OR_FORCE}"
+             format, or ",
+            or_force()
         )));
     }
     if sheet.header.is_some() {
         return Ok(());
     }
     if rows <= 3 && width > 8 && first.iter().all(is_number) {
-        return Err(Fault::new(format!(
-            "this looks like a row of sources above a row of targets; save it transposed, or {OR_FORCE}"
+        return Err(Fault::new(message!(
+            "this looks like a row of sources above a row of targets; save it transposed, or ",
+            or_force()
         )));
     }
     let mut lengths: Vec<usize> = sheet.sample.iter().map(Row::len).collect();
     lengths.sort_unstable();
     lengths.dedup();
     if lengths.len() > 2 && sheet.sample.iter().all(|row| row.fields == width) {
-        return Err(Fault::new(format!(
-            "the rows differ in length, as in an adjacency list; give --format adjlist, or {OR_FORCE}"
+        return Err(Fault::new(message!(
+            "the rows differ in length, as in an adjacency list; give ",
+            Parameter::Format.set_to("adjlist"),
+            ", or ",
+            or_force()
         )));
     }
     if first.iter().skip(3).any(cells::is_attributes) {
@@ -54,20 +60,30 @@ pub(super) fn refuse_other_layouts(sheet: &Sheet) -> Parsed<()> {
     }
     if ["->", "--", "=>", "→", "-"].contains(&first.get(1)) && first.len() > 2 {
         let arrow = quote(first.get(1));
-        return Err(first.fault(format!("the target would be {arrow}; give --source 1 --target 3")));
+        return Err(first.fault(message!(
+            "the target would be {arrow}; give ",
+            Parameter::Source.set_to(1),
+            " ",
+            Parameter::Target.set_to(3)
+        )));
     }
     Ok(())
 }
 
 /// Notices about rows and columns that were read as edges, but may be something else.
-pub(super) fn odd_rows(sheet: &Sheet, edges: &Edges, options: &GraphOptions) -> Vec<String> {
+pub(super) fn odd_rows(sheet: &Sheet, edges: &Edges, options: &GraphOptions) -> Vec<Message> {
     let (first, mut notices) = (&sheet.sample[0], Vec::new());
     let unnamed = sheet.header.is_none() && options.source.is_none();
     if unnamed && first.len() > 2 && sheet.sample.len() > 3 && sheet.counts_rows(0) {
-        let notice = "column 1 was read as the source, but it counts the rows; if it is an index, \
-                      give --source 2 --target 3";
-        notices.push(notice.to_owned());
+        let notice = message!(
+            "column 1 was read as the source, but it counts the rows; if it is an index, give ",
+            Parameter::Source.set_to(2),
+            " ",
+            Parameter::Target.set_to(3)
+        );
+        notices.push(notice);
     }
+    let line = sheet.line(first);
     let rest = edges.rows.ends.len().saturating_sub(1);
     let counts = [0, 1].map(|column| first.get(column).parse::<usize>().ok());
     if unnamed
@@ -75,25 +91,28 @@ pub(super) fn odd_rows(sheet: &Sheet, edges: &Edges, options: &GraphOptions) -> 
         && counts[1] == Some(rest)
         && counts[0].is_some_and(|nodes| nodes.abs_diff(edges.ids.len()) <= 2)
     {
-        notices.push(format!(
-            "line {} was read as an edge, but may count the nodes and edges; if so, give --header yes",
-            sheet.line(first)
+        notices.push(message!(
+            "line {line} was read as an edge, but may count the nodes and edges; if so, give ",
+            Parameter::Header.set_to("yes")
         ));
     }
     let last = edges.rows.ends.last().map(|ends| edges.ids.get(ends[0]));
     if let Some(last) =
         last.filter(|id| ["total", "totals", "sum", "grandtotal"].contains(&&*names::fold(id)))
     {
-        notices.push(format!(
-            "the last row was read as an edge from {}; if it holds totals, remove it",
-            quote(last)
-        ));
+        notices.push(
+            format!(
+                "the last row was read as an edge from {}; if it holds totals, remove it",
+                quote(last)
+            )
+            .into(),
+        );
     }
     notices
 }
 
 /// Notices about ids that are probably slips.
-pub(super) fn odd_ids(ids: &NodeIds) -> Vec<String> {
+pub(super) fn odd_ids(ids: &NodeIds) -> Vec<Message> {
     let is_plain = |id: &str| {
         id.bytes().all(|byte| byte.is_ascii_digit()) && (id.len() == 1 || !id.starts_with('0'))
     };
@@ -104,24 +123,25 @@ pub(super) fn odd_ids(ids: &NodeIds) -> Vec<String> {
     // The order of appearance depends on how the threads shared the file.
     sorted.par_sort_unstable();
     let mut notices = Vec::from_iter(lookalikes::notice(sorted.iter().copied(), "nodes"));
+    notices.extend(spelling::dates_notice(sorted.iter().copied()));
     let is_word = |id: &&&str| !numbers::plain(id).is_some_and(f64::is_finite);
     let words = Vec::from_iter(sorted.iter().filter(is_word));
     if !words.is_empty() && 5 * words.len() < ids.len() {
         let nodes = count(words.len(), "node");
-        notices.push(format!("the ids are numbers, but for {nodes}: {}", some_of(words)));
+        notices.push(format!("the ids are numbers, but for {nodes}: {}", some_of(words)).into());
     } else if words.is_empty()
         && let Some(id) = sorted.iter().find(|id| id.contains(['.', 'e', 'E']))
     {
-        notices.push(format!(
-            "ids are text, so {} matches only the same spelling in other files",
-            quote(id)
-        ));
+        notices.push(
+            format!("ids are text, so {} matches only the same spelling in other files", quote(id))
+                .into(),
+        );
     }
     if let Some(id) = sorted.iter().find(|id| id.contains(char::is_control)) {
-        notices.push(format!(
-            "the id {} holds a line break, a tab or another control character",
-            quote(id)
-        ));
+        notices.push(
+            format!("the id {} holds a line break, a tab or another control character", quote(id))
+                .into(),
+        );
     }
     notices
 }

@@ -1,7 +1,7 @@
 //! Edge lists in delimited text, from spreadsheets, Gephi, pandas, R, networkx and SNAP.
 
-use nodelens_graph_core::Direction;
 use nodelens_graph_core::limits::check_memory;
+use nodelens_graph_core::{Direction, Message, Parameter, message};
 
 use super::columns::{Columns, Slot};
 use super::edges::{Declared, EdgeRows, Edges};
@@ -11,8 +11,12 @@ use crate::error::{Fault, Parsed};
 use crate::text::{Kind, Row, Sheet, names};
 use crate::{Format, GraphOptions, Weights};
 
-const RAGGED: &str = "put ids that hold the separator in quotes, or if each row lists a node and \
-                      its neighbours, give --format adjlist";
+fn ragged() -> Message {
+    message!(
+        "put ids that hold the separator in quotes, or if each row lists a node and its neighbours, give ",
+        Parameter::Format.set_to("adjlist")
+    )
+}
 
 pub(super) fn read(text: &str, options: &GraphOptions) -> Parsed<Edges> {
     let mut sheet = Sheet::new(text, Kind::Edges, options.separator, None)?;
@@ -21,19 +25,22 @@ pub(super) fn read(text: &str, options: &GraphOptions) -> Parsed<Edges> {
         doubts::refuse_other_layouts(&sheet)?;
     }
     let mut edges = read_rows(&sheet, &columns, Ids::AsWritten, |keys, row| {
-        sheet.check_width(row, RAGGED)?;
+        sheet.check_width(row, ragged)?;
         if row.fields == 1 {
-            return Err(row.fault(format!("an edge needs a source and a target; {RAGGED}")));
+            return Err(row.fault(message!("an edge needs a source and a target; ", ragged())));
         }
         let [source, target] = columns.ends(row)?;
         Ok([keys.key(source)?, keys.key(target)?])
     })?;
     match (&columns.weight, &options.weights) {
         (Some(Slot::Attribute(_)), Weights::Column(name)) if edges.rows.weights.is_empty() => {
-            return Err(Fault::new(format!("--weights {name}: no edge has such an attribute")));
+            return Err(Fault::new(message!(
+                Parameter::Weights.set_to(name),
+                ": no edge has such an attribute"
+            )));
         }
         (Some(Slot::Cell(column)), _) => {
-            edges.weights_origin = Some(format!("column {}", sheet.label(*column)));
+            edges.weights_origin = Some(format!("column {}", sheet.heading().label(*column)));
         }
         _ => {}
     }
@@ -41,8 +48,9 @@ pub(super) fn read(text: &str, options: &GraphOptions) -> Parsed<Edges> {
         edges.declared = Declared::All(Direction::Directed);
     }
     if sheet.header.is_some() && [columns.source, columns.target] != [0, 1] {
-        let [source, target] = [columns.source, columns.target].map(|end| sheet.label(end));
-        edges.remarks.push(format!("edges lead from column {source} to column {target}"));
+        let [source, target] =
+            [columns.source, columns.target].map(|end| sheet.heading().label(end));
+        edges.remarks.push(message!("edges lead from column {source} to column {target}"));
     }
     edges.remarks.extend(columns.unused(&sheet, options));
     edges.notices.extend(doubts::odd_rows(&sheet, &edges, options));
@@ -95,7 +103,7 @@ pub(super) fn read_rows(
 
 /// Whether SNAP's comment or Gephi's column says that the edges have a direction.
 fn declares_arcs(sheet: &Sheet) -> bool {
-    let kind = sheet.names().position(|name| names::fold(name) == "type");
+    let kind = sheet.heading().names().position(|name| names::fold(name) == "type");
     sheet.text.starts_with("# Directed")
         || kind.is_some_and(|kind| {
             sheet.column(kind).any(|cell| cell.eq_ignore_ascii_case("directed"))

@@ -1,7 +1,7 @@
 //! What every graph reader produces, and how it becomes a graph.
 
 use nodelens_graph_core::limits::{LimitError, check_memory, check_nodes};
-use nodelens_graph_core::{Direction, EdgeList, Graph, NodeIds};
+use nodelens_graph_core::{Direction, EdgeList, Graph, Message, NodeIds, Parameter, message};
 use rayon::iter::ParallelExtend;
 
 use super::{LoadedGraph, summary};
@@ -61,8 +61,8 @@ pub(super) struct Edges {
     /// Where the weights are, for the summary.
     pub weights_origin: Option<String>,
     /// For the second line of the summary.
-    pub remarks: Vec<String>,
-    pub notices: Vec<String>,
+    pub remarks: Vec<Message>,
+    pub notices: Vec<Message>,
 }
 
 impl Edges {
@@ -105,10 +105,14 @@ impl Edges {
             return;
         }
         if asked == Direction::Undirected {
-            self.remarks.push("the file declares arcs (--directed keeps them)".to_owned());
+            self.remarks.push(message!(
+                "the file declares arcs (",
+                Parameter::Directed.set_to(true),
+                " keeps them)"
+            ));
             return;
         }
-        self.remarks.push("edges that the file declares undirected lead both ways".to_owned());
+        self.remarks.push("edges that the file declares undirected lead both ways".into());
         for row in differing {
             let [source, target] = self.rows.ends[row];
             let [weight, time] =
@@ -138,12 +142,12 @@ fn earliest(graph: &Graph, ids: &NodeIds, rows: &[([u32; 2], f64)]) -> Vec<f64> 
 
 /// A weight, or what is wrong with it and the way out.
 #[inline]
-pub(super) fn parse_weight(cell: &str, decimal: Decimal) -> Result<f64, String> {
-    const WAY_OUT: &str = "give --weights none to ignore the weights";
+pub(super) fn parse_weight(cell: &str, decimal: Decimal) -> Result<f64, Message> {
+    let way_out = || message!("give ", Parameter::Weights.set_to("none"), " to ignore the weights");
     match decimal.parse(cell) {
         Ok(weight) if weight >= 0.0 => Ok(weight),
-        Ok(weight) => Err(format!("negative weight {weight}; {WAY_OUT}")),
-        Err(problem) => Err(format!("the weight {problem}; {WAY_OUT}")),
+        Ok(weight) => Err(message!("negative weight {weight}; ", way_out())),
+        Err(problem) => Err(message!("the weight {problem}; ", way_out())),
     }
 }
 

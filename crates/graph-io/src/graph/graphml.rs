@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use nodelens_graph_core::limits::check_memory;
-use nodelens_graph_core::{Direction, IdInterner};
+use nodelens_graph_core::{Direction, IdInterner, message};
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
@@ -59,7 +59,7 @@ pub(super) fn read(text: &str, options: &GraphOptions) -> Parsed<Edges> {
     };
     loop {
         let offset = reader.buffer_position() as usize;
-        match reader.read_event().map_err(|error| Fault::at(offset, error))? {
+        match reader.read_event().map_err(|error| Fault::at(offset, error.to_string()))? {
             Event::Start(tag) => {
                 let element =
                     document.start(&tag, offset).map_err(|message| Fault::at(offset, message))?;
@@ -188,7 +188,7 @@ impl Document<'_> {
             let (nodes, some) = (count(undeclared.len(), "node"), some_of(undeclared));
             edges
                 .notices
-                .push(format!("edges name {nodes} that the file does not declare ({some})"));
+                .push(message!("edges name {nodes} that the file does not declare ({some})"));
         }
         Ok(edges)
     }

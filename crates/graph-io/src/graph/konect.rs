@@ -1,6 +1,6 @@
 //! KONECT's edge lists, whose first comment declares their direction and weights.
 
-use nodelens_graph_core::Direction;
+use nodelens_graph_core::{Direction, Parameter, message};
 
 use super::columns::{Columns, Slot};
 use super::doubts::odd_ids;
@@ -23,12 +23,18 @@ pub(super) fn read(text: &str, options: &GraphOptions) -> Parsed<Edges> {
     let (structure, kind) = banner(text).ok_or_else(|| {
         Fault::at(
             0,
-            "a KONECT file starts with a line like `% sym unweighted`; try --format edgelist",
+            message!(
+                "a KONECT file starts with a line like `% sym unweighted`; try ",
+                Parameter::Format.set_to("edgelist")
+            ),
         )
     })?;
     if kind == "dynamic" && options.weights == Weights::Auto {
-        let message = "the rows both add and remove edges; give --weights none to keep every \
-                       edge that ever existed";
+        let message = message!(
+            "the rows both add and remove edges; give ",
+            Parameter::Weights.set_to("none"),
+            " to keep every edge that ever existed"
+        );
         return Err(Fault::at(0, message));
     }
     let sheet = Sheet::new(text, Kind::Edges, options.separator, None)?;
@@ -46,7 +52,7 @@ pub(super) fn read(text: &str, options: &GraphOptions) -> Parsed<Edges> {
     match structure {
         "sym" => edges.declared = Declared::All(Direction::Undirected),
         "asym" => edges.declared = Declared::All(Direction::Directed),
-        _ => edges.remarks.push(SIDED.to_owned()),
+        _ => edges.remarks.push(SIDED.into()),
     }
     edges.remarks.extend(columns.unused(&sheet, options));
     edges.notices.extend(odd_ids(&edges.ids));
@@ -56,7 +62,7 @@ pub(super) fn read(text: &str, options: &GraphOptions) -> Parsed<Edges> {
         let (declared, found) = (count(declared, "row"), edges.rows.ends.len());
         edges
             .notices
-            .push(format!("{declared} are declared and {found} found; the file may be cut short"));
+            .push(message!("{declared} are declared and {found} found; the file may be cut short"));
     }
     Ok(edges)
 }

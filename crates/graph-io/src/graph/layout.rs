@@ -1,7 +1,10 @@
 //! Finds the header of an edge list, and which column is which.
 
+use nodelens_graph_core::{Message, Parameter, message};
+
 use super::columns::{Columns, Slot};
 use crate::error::{Fault, Parsed};
+use crate::frame::Heading;
 use crate::text::numbers::{is_missing, is_number};
 use crate::text::{Row, SPACED_HEADER, Sheet, cells, names};
 use crate::wording::{quote, some_of};
@@ -10,20 +13,21 @@ use crate::{Column, GraphOptions, Header, Weights};
 /// Moves the sheet past its titles and header, and finds the columns.
 pub(super) fn find(sheet: &mut Sheet, options: &GraphOptions) -> Parsed<Columns> {
     find_header(sheet, options)?;
+    let heading = sheet.heading();
     let asked = |column: &Option<Column>, flag| {
-        column.as_ref().map(|column| sheet.find(column, flag)).transpose()
+        column.as_ref().map(|column| heading.find(column, flag)).transpose()
     };
     let (source, target) =
-        (asked(&options.source, "--source")?, asked(&options.target, "--target")?);
+        (asked(&options.source, Parameter::Source)?, asked(&options.target, Parameter::Target)?);
     let has_attributes = sheet.sample.iter().any(|row| cells::is_attributes(row.get(2)));
     let slot = |column: &Column, flag| match column {
         Column::Name(name) if has_attributes => Ok(Slot::Attribute(Some(name.clone()))),
         Column::Position(3) if has_attributes => Ok(Slot::Attribute(None)),
-        column => sheet.find(column, flag).map(Slot::Cell),
+        column => heading.find(column, flag).map(Slot::Cell),
     };
-    let time = options.time.as_ref().map(|column| slot(column, "--time")).transpose()?;
+    let time = options.time.as_ref().map(|column| slot(column, Parameter::Time)).transpose()?;
     let mut weight = match &options.weights {
-        Weights::Column(column) => Some(slot(column, "--weights")?),
+        Weights::Column(column) => Some(slot(column, Parameter::Weights)?),
         _ => None,
     };
 
@@ -31,29 +35,33 @@ pub(super) fn find(sheet: &mut Sheet, options: &GraphOptions) -> Parsed<Columns>
         let slot = Some(Slot::Cell(column));
         ![source, target].contains(&Some(column)) && weight != slot && time != slot
     };
-    let header = Vec::from_iter(sheet.names());
-    let mut free = likely_ends(&header, sheet.columns()).into_iter().filter(is_free);
+    let mut free = likely_ends(&heading).into_iter().filter(is_free);
     let (Some(source), Some(target)) =
         (source.or_else(|| free.next()), target.or_else(|| free.next()))
     else {
         return Err(sheet.sample[0].fault(
-            "an edge needs a source and a target, separated by a comma, a semicolon, a tab or a \
-             space, in columns other than those of --weights and --time",
+            message!("an edge needs a source and a target, separated by a comma, a semicolon, a tab or a space, in columns other than those of ", Parameter::Weights, " and ", Parameter::Time),
         ));
     };
     if source == target {
-        return Err(Fault::new("--source and --target name the same column"));
+        return Err(Fault::new(message!(
+            Parameter::Source,
+            " and ",
+            Parameter::Target,
+            " name the same column"
+        )));
     }
     if options.weights == Weights::Auto {
         let others = (0..sheet.columns()).filter(|&column| column != source && column != target);
-        let named = Vec::from_iter(others.filter(|&column| names::is_weight(sheet.name(column))));
+        let named = Vec::from_iter(others.filter(|&column| names::is_weight(heading.name(column))));
         weight = match named[..] {
             [] => has_attributes.then_some(Slot::Attribute(None)),
             [column] => Some(Slot::Cell(column)),
             _ => {
                 let several = some_of(named.iter().map(|column| (column + 1).to_string()));
-                return Err(Fault::new(format!(
-                    "columns {several} are all named as weights; choose with --weights"
+                return Err(Fault::new(message!(
+                    "columns {several} are all named as weights; choose with ",
+                    Parameter::Weights
                 )));
             }
         };
@@ -67,7 +75,8 @@ pub(super) fn find(sheet: &mut Sheet, options: &GraphOptions) -> Parsed<Columns>
 
 /// The positions of `count` columns, from the likeliest source and target on. The `header` is
 /// empty if they have no names.
-pub(super) fn likely_ends(header: &[&str], count: usize) -> Vec<usize> {
+pub(crate) fn likely_ends(heading: &Heading) -> Vec<usize> {
+    let (header, count) = (Vec::from_iter(heading.names()), heading.width);
     let mut columns = Vec::from_iter(0..count);
     if !header.is_empty() {
         let named = named_ends(header.iter().copied());
@@ -89,7 +98,7 @@ pub(super) fn likely_ends(header: &[&str], count: usize) -> Vec<usize> {
     columns
 }
 
-fn find_header(sheet: &mut Sheet, options: &GraphOptions) -> Parsed<()> {
+pub(crate) fn find_header(sheet: &mut Sheet, options: &GraphOptions) -> Parsed<()> {
     if options.header == Header::No {
         return Ok(());
     }
@@ -127,8 +136,9 @@ fn find_header(sheet: &mut Sheet, options: &GraphOptions) -> Parsed<()> {
         && (lone_zero || first.iter().take(2).all(is_lone_text))
     {
         let (line, source, target) = (sheet.line(first), quote(first.get(0)), quote(first.get(1)));
-        sheet.notices.push(format!(
-            "line {line} was read as an edge from {source} to {target}; if it is a header, give --header yes"
+        sheet.notices.push(message!(
+            "line {line} was read as an edge from {source} to {target}; if it is a header, give ",
+            Parameter::Header.set_to("yes")
         ));
     }
     sheet.header = commented;
@@ -164,13 +174,16 @@ fn named_ends<'a>(header: impl Iterator<Item = &'a str> + Clone) -> Option<[usiz
 }
 
 /// A notice if a header that is about to be taken could also be an edge between text ids.
-fn doubtful_header(sheet: &Sheet) -> Option<String> {
+fn doubtful_header(sheet: &Sheet) -> Option<Message> {
     let (first, second) = (&sheet.sample[0], sheet.sample.get(1)?);
     let is_word = |&end: &usize| first.get(end).len() > 2 || first.get(end) == "to";
     let known = named_ends(first.iter()).is_some_and(|ends| ends.iter().all(is_word));
     let (line, names) = (sheet.line(first), some_of(first.iter()));
     (!known && !second.iter().any(is_number)).then(|| {
-        format!("line {line} ({names}) was read as a header; if it is an edge, give --header no")
+        message!(
+            "line {line} ({names}) was read as a header; if it is an edge, give ",
+            Parameter::Header.set_to("no")
+        )
     })
 }
 

@@ -1,6 +1,6 @@
 //! Matrix Market's coordinate format, with the slips of Network Repository's copies.
 
-use nodelens_graph_core::{Direction, NodeIds};
+use nodelens_graph_core::{Direction, NodeIds, Parameter, message};
 
 use super::columns::{Columns, Slot};
 use super::edge_list::{Ids, read_rows};
@@ -27,7 +27,10 @@ pub(super) fn read(text: &str, options: &GraphOptions) -> Parsed<Edges> {
     let banner = banner(text).ok_or_else(|| {
         Fault::at(
             0,
-            "the %%MatrixMarket line is missing; for plain rows of edges, give --format edgelist",
+            message!(
+                "the %%MatrixMarket line is missing; for plain rows of edges, give ",
+                Parameter::Format.set_to("edgelist")
+            ),
         )
     })?;
     let says = |word: &str| banner.iter().any(|other| other == word);
@@ -37,21 +40,25 @@ pub(super) fn read(text: &str, options: &GraphOptions) -> Parsed<Edges> {
     if (says("complex") || says("skew-symmetric")) && options.weights == Weights::Auto {
         return Err(Fault::at(
             0,
-            "complex or skew-symmetric values cannot be weights; give --weights none",
+            message!(
+                "complex or skew-symmetric values cannot be weights; give ",
+                Parameter::Weights.set_to("none")
+            ),
         ));
     }
     let mut sheet = Sheet::new(text, Kind::Edges, options.separator, None)?;
     let commented = commented_size(&sheet);
     let [height, width, entries] = commented.or(size(&sheet.sample[0])).ok_or_else(|| {
-        sheet.sample[0].fault(
-            "expected the numbers of rows, columns and entries; without them, give --format edgelist",
-        )
+        sheet.sample[0].fault(message!(
+            "expected the numbers of rows, columns and entries; without them, give ",
+            Parameter::Format.set_to("edgelist")
+        ))
     })?;
     let bipartite = height != width;
     let nodes = if bipartite { height.saturating_add(width) } else { height };
-    check_room_for_nodes(nodes).map_err(|limit| sheet.sample[0].fault(limit))?;
+    check_room_for_nodes(nodes).map_err(|limit| sheet.sample[0].fault(limit.to_string()))?;
     if commented.is_some() {
-        sheet.notices.push("the size line is commented out; it was used all the same".to_owned());
+        sheet.notices.push("the size line is commented out; it was used all the same".into());
     } else {
         sheet.pass(1)?;
     }
@@ -61,7 +68,7 @@ pub(super) fn read(text: &str, options: &GraphOptions) -> Parsed<Edges> {
     let has_values = !says("pattern") && sheet.width() > 2;
     let columns = Columns::fixed(options, has_values.then_some(Slot::Cell(2)))?;
     let mut edges = read_rows(&sheet, &columns, Ids::Mapped, |_, row| {
-        sheet.check_width(row, "the file may be damaged")?;
+        sheet.check_width(row, || "the file may be damaged".into())?;
         let [source, target] = columns.ends(row)?;
         Ok([row.numbered_node(source, height)?, first_column + row.numbered_node(target, width)?])
     })?;
@@ -75,7 +82,7 @@ pub(super) fn read(text: &str, options: &GraphOptions) -> Parsed<Edges> {
     if bipartite {
         let side = |side, size| (1..=size).map(move |index| sided_id(side, index));
         edges.ids = NodeIds::from_distinct(side(0, height).chain(side(1, width)));
-        edges.remarks.push(SIDED.to_owned());
+        edges.remarks.push(SIDED.into());
     } else {
         edges.ids = NodeIds::from_distinct(1..=nodes);
         let mirrored = says("symmetric") || says("skew-symmetric") || says("hermitian");

@@ -8,6 +8,7 @@ use super::edges::{Declared, EdgeRows, Edges};
 use super::{LoadedGraph, layout};
 use crate::Error;
 use crate::error::Fault;
+use crate::frame::Heading;
 use crate::text::names;
 
 /// What the names of a table's columns suggest, as positions from 0.
@@ -23,7 +24,12 @@ impl EdgeColumns {
     /// Reads `header` as that of an edge list.
     pub fn of(header: &[&str]) -> Self {
         let weights = (0..header.len()).filter(|&at| names::is_weight(header[at])).collect();
-        Self { ends: layout::likely_ends(header, header.len()), weights }
+        Self {
+            ends: layout::likely_ends(&Heading::named(
+                header.iter().map(|&name| name.into()).collect(),
+            )),
+            weights,
+        }
     }
 }
 

@@ -9,7 +9,7 @@ mod edges;
 mod gml;
 mod graphml;
 mod konect;
-mod layout;
+pub(crate) mod layout;
 mod matrix_market;
 mod memory;
 mod numbering;
@@ -20,14 +20,12 @@ use std::io::Read;
 use std::path::Path;
 
 pub use memory::{EdgeColumns, graph_from_rows};
-use nodelens_graph_core::{Direction, Graph, Merges, NodeIds};
-pub use summary::summarize;
+use nodelens_graph_core::{Dataset, Direction, Graph, Merges, Message, Parameter, message};
 
 use crate::error::{Fault, Parsed};
 use crate::source::{NPY, Source};
-use crate::text::{Kind, SPACED_HEADER, Sheet};
-use crate::wording::quote;
-use crate::{Encoding, Error, Format, GraphOptions, Separator, Weights};
+use crate::text::SPACED_HEADER;
+use crate::{Error, Format, GraphOptions};
 
 /// A graph, and what was understood of its file.
 #[derive(Debug, Clone)]
@@ -35,13 +33,21 @@ pub struct LoadedGraph {
     /// The graph, with its nodes sorted by id.
     pub graph: Graph,
     /// One or two lines: nodes, edges, direction and weights, then what was merged or left out.
-    pub summary: String,
+    pub summary: Message,
     /// Anything else that the user should know.
-    pub notices: Vec<String>,
+    pub notices: Vec<Message>,
     /// The counts behind the summary.
     pub merges: Merges,
     /// With [`GraphOptions::time`], the earliest time of each edge of [`Graph::edges`].
     pub times: Option<Vec<f64>>,
+}
+
+impl LoadedGraph {
+    /// The graph as a dataset that results call `name`.
+    pub fn into_dataset(self, name: impl Into<String>) -> Dataset {
+        let Self { graph, summary, notices, times, .. } = self;
+        Dataset { summary: Some(summary), notices, times, ..Dataset::new(name, graph) }
+    }
 }
 
 /// Reads a graph in any of the formats of [`Format`], packed with gzip or zip or not.
@@ -69,9 +75,13 @@ fn load(source: Source, options: &GraphOptions) -> Result<LoadedGraph, Error> {
             format => format,
         };
         if format != Format::EdgeList && (options.source.is_some() || options.target.is_some()) {
-            return Err(Fault::new(format!(
-                "--source and --target apply to edge lists, and the format is {format}; \
-                 give --format edgelist to read it as one"
+            return Err(Fault::new(message!(
+                Parameter::Source,
+                " and ",
+                Parameter::Target,
+                " apply to edge lists, and the format is {format}; give ",
+                Parameter::Format.set_to("edgelist"),
+                " to read it as one"
             )));
         }
         match format {
@@ -112,7 +122,11 @@ fn detect(text: &str, name: &str) -> Parsed<Format> {
     ];
     if let Some((_, what)) = foreign.iter().find(|(found, _)| *found) {
         let formats = Format::NAMES[1..].join(", ");
-        return Err(Fault::new(format!("this is {what}; --format can be {formats}")));
+        return Err(Fault::new(message!(
+            "this is {what}; ",
+            Parameter::Format,
+            " can be {formats}"
+        )));
     }
     Ok(match name.rsplit_once('.').map_or("", |(_, extension)| extension) {
         _ if matrix_market::banner(text).is_some() => Format::MatrixMarket,
@@ -125,33 +139,5 @@ fn detect(text: &str, name: &str) -> Parsed<Format> {
         "graphml" => Format::GraphMl,
         "gml" => Format::Gml,
         _ => Format::EdgeList,
-    })
-}
-
-/// Reads pairs of the graph's nodes, laid out like an edge list, in the order of the file.
-pub fn read_pairs(
-    path: impl AsRef<Path>,
-    ids: &NodeIds,
-    encoding: Encoding,
-) -> Result<Vec<[u32; 2]>, Error> {
-    Source::open(path.as_ref())?.parse(encoding, |text| {
-        let mut sheet = Sheet::new(text, Kind::Pairs, Separator::Auto, Some(ids))?;
-        let options = GraphOptions { weights: Weights::None, ..GraphOptions::default() };
-        let columns = layout::find(&mut sheet, &options)?;
-        let mut pairs = Vec::new();
-        for row in sheet.rows.clone() {
-            let row = row?;
-            if sheet.repeats_header(&row) {
-                continue;
-            }
-            sheet.check_width(&row, "a pair is two ids")?;
-            let node = |id: &str| {
-                let unknown = || row.fault(format!("{} is not a node of the graph", quote(id)));
-                ids.index_of(id).ok_or_else(unknown)
-            };
-            let [source, target] = columns.ends(&row)?;
-            pairs.push([node(source)?, node(target)?]);
-        }
-        Ok(pairs)
     })
 }

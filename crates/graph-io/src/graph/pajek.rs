@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use nodelens_graph_core::limits::check_memory;
-use nodelens_graph_core::{Direction, NodeIds};
+use nodelens_graph_core::{Direction, NodeIds, Parameter, message};
 
 use super::attributes::apply_labels;
 use super::columns::{Columns, Slot};
@@ -56,7 +56,9 @@ pub(super) fn read(text: &str, options: &GraphOptions) -> Parsed<Edges> {
                 *direction
             }
             _ if options.time.is_some() => {
-                return Err(row.fault("lists and matrices have no column for --time"));
+                return Err(
+                    row.fault(message!("lists and matrices have no column for ", Parameter::Time))
+                );
             }
             Section::Lists(direction) => {
                 let source = vertex(row.get(0))?;
@@ -104,7 +106,7 @@ fn vertices<'a>(rows: &mut Rows<'a>) -> Parsed<Vec<Cow<'a, str>>> {
         match (row.get(0).to_lowercase().as_str(), row.get(1).parse()) {
             ("*network", _) => {}
             ("*vertices", Ok(nodes)) => {
-                check_room_for_nodes(nodes).map_err(|limit| row.fault(limit))?;
+                check_room_for_nodes(nodes).map_err(|limit| row.fault(limit.to_string()))?;
                 return Ok(vec![Cow::default(); nodes]);
             }
             _ => return Err(row.fault("expected *Vertices and their number")),

@@ -1,20 +1,17 @@
 //! The one or two lines that say what was understood.
 
-use nodelens_graph_core::Built;
+use nodelens_graph_core::{Built, Message, message};
 
 use crate::wording::count;
 
 /// Describes a graph, and on a second line what was merged or dropped to make it.
-pub fn summarize(built: &Built) -> String {
-    describe(built, None, &[])
-}
-
+///
 /// `weights` says where the weights came from, and `remarks` join the second line.
 pub(super) fn describe(
     Built { graph, merges }: &Built,
     weights: Option<&str>,
-    remarks: &[String],
-) -> String {
+    remarks: &[Message],
+) -> Message {
     let (nodes, edges) = (count(graph.node_count(), "node"), count(graph.edge_count(), "edge"));
     let direction = if graph.is_directed() { "directed" } else { "undirected" };
     let weights = match weights {
@@ -37,7 +34,11 @@ pub(super) fn describe(
     ];
     let counted = counted.iter().filter(|entry| entry.0 > 0);
     let counted =
-        counted.map(|&(number, verb, noun, rest)| format!("{verb} {}{rest}", count(number, noun)));
-    let details = Vec::from_iter(counted.chain(remarks.iter().cloned())).join("; ");
-    format!("{nodes}, {edges}, {direction}, {weights}\n{details}").trim_end().to_owned()
+        counted.map(|&(number, verb, noun, rest)| message!("{verb} ", count(number, noun), rest));
+    let first_line = message!("{nodes}, {edges}, {direction}, {weights}");
+    let details = counted.chain(remarks.iter().cloned());
+    match details.reduce(|all, next| message!(all, "; ", next)) {
+        Some(details) => message!(first_line, "\n", details),
+        None => first_line,
+    }
 }

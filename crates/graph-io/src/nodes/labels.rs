@@ -6,23 +6,30 @@ use std::io::Read;
 use std::path::Path;
 
 use nodelens_graph_core::limits::check_memory;
-use nodelens_graph_core::{Classes, IdInterner, LabelValues, Labels, NodeIds};
+use nodelens_graph_core::{Labels, Message, NodeIds, NodeSplit, Parameter, message};
 
-use super::keyed;
-use crate::error::{Fault, Parsed, line_at};
+use super::keys::{Keys, Nodes, ROW_NUMBER};
+use super::label_values::{self, Entry};
+use super::opening;
+use crate::dataset::Opened;
+use crate::error::{Fault, Parsed};
+use crate::frame::{RowNumbers, Table, Values};
 use crate::source::Source;
-use crate::text::numbers::{Decimal, is_missing, is_number};
-use crate::text::{Kind, Row, Sheet, lookalikes};
+use crate::splits::{self, Part};
+use crate::text::numbers::{is_missing, is_number};
+use crate::text::{Kind, Sheet, lists, names};
 use crate::wording::{count, mention, quote, some_of};
-use crate::{Column, Error, LabelKind, LabelOptions, Separator};
+use crate::{Column, Error, LabelKind, LabelOptions};
 
 /// Labels, and what the user should know about their file.
 #[derive(Debug, Clone)]
 pub struct LoadedLabels {
     /// The labels.
     pub labels: Labels,
+    /// The split of the labelled nodes, if the table has the [`LabelOptions::split_column`].
+    pub split: Option<NodeSplit>,
     /// Rows that were left out, and the like.
-    pub notices: Vec<String>,
+    pub notices: Vec<Message>,
 }
 
 /// Reads the labels of some or all of `nodes`.
@@ -31,7 +38,7 @@ pub fn read_labels(
     nodes: &NodeIds,
     options: &LabelOptions,
 ) -> Result<LoadedLabels, Error> {
-    Source::open(path.as_ref())?.parse(options.encoding, |text| read(text, nodes, options))
+    load_labels(Opened::file(path.as_ref())?, Nodes::new(nodes), options)
 }
 
 /// Like [`read_labels`], from any reader. `name` stands for the path.
@@ -41,265 +48,279 @@ pub fn parse_labels(
     nodes: &NodeIds,
     options: &LabelOptions,
 ) -> Result<LoadedLabels, Error> {
-    Source::new(name.as_ref(), reader)?.parse(options.encoding, |text| read(text, nodes, options))
+    load_labels(Opened::File(Source::new(name.as_ref(), reader)?), Nodes::new(nodes), options)
 }
 
-/// Where a row holds its labels.
-enum Place {
-    Columns(Vec<usize>),
-    /// Every cell but the id.
-    Rest,
+pub(crate) fn load_labels(
+    input: Opened,
+    nodes: Nodes,
+    options: &LabelOptions,
+) -> Result<LoadedLabels, Error> {
+    let read = |table: Table| read(table, nodes, options);
+    opening::with_table(input, options.encoding, |text| from_text(text, nodes, options), read)
 }
 
-/// The labels of one node, sorted, and the offset of their row.
-type Entry<'a> = (Vec<Cow<'a, str>>, usize);
-
-fn read(text: &str, nodes: &NodeIds, options: &LabelOptions) -> Parsed<LoadedLabels> {
-    let mut sheet = Sheet::new(text, Kind::Labels, Separator::Auto, Some(nodes))?;
-    check_memory("the labels", 12.0 * text.len() as f64 + 200.0 * sheet.rows.at_most() as f64)?;
-    keyed::find_header(&mut sheet, Some(nodes), options.header)?;
-    let id = match &options.id_column {
-        Some(Column::Name(name)) if name == "row-number" => None,
-        asked => Some(keyed::id_column(&sheet, asked.as_ref(), Some(nodes))?),
-    };
-    let mut notices = std::mem::take(&mut sheet.notices);
-    let mut cursor = sheet.rows.clone();
-    let mut rows: Vec<Row> = cursor.by_ref().collect::<Parsed<_>>()?;
-    notices.extend(sheet.comments_notice([&cursor]));
-    rows.retain(|row| !sheet.repeats_header(row));
-    let row_nodes = find_nodes(&sheet, &rows, id, nodes, options, &mut notices)?;
-    let place = find_place(&sheet, &rows, id, options)?;
-
-    let (mut entries, mut repeats) = (BTreeMap::<u32, Entry>::new(), 0);
-    for (row, node) in rows.iter().zip(row_nodes) {
-        let mut labels: Vec<Cow<str>> = match &place {
-            Place::Rest => {
-                let others = (0..row.len()).filter(|&column| Some(column) != id);
-                others.map(|column| row.cells[column].clone()).collect()
-            }
-            Place::Columns(columns) => {
+fn from_text<'a>(text: &'a str, nodes: Nodes, options: &LabelOptions) -> Parsed<Table<'a>> {
+    let sheet = opening::sheet(text, Kind::Labels, Some(nodes.ids), options.header)?;
+    let mut table = if lists_classes(&sheet, options) {
+        // No cell can hold a NUL, so it keeps the classes apart until they become a list.
+        let is_numbered = options.id_column == Some(Column::Name(ROW_NUMBER.into()));
+        let first = usize::from(!is_numbered);
+        let mut table = sheet.into_table(
+            first + 1,
+            |_| true,
+            |_, row| {
+                let classes = row.cells.split_off(first).join("\0");
+                row.cells.push(classes.into());
+                Ok(())
+            },
+        )?;
+        let classes = table.take(first).into_texts();
+        table.columns[first] = Values::split(&classes, |cell| cell.split('\0').collect());
+        table
+    } else {
+        let (heading, width) = (sheet.heading(), sheet.columns());
+        let has_namesakes = width > 2
+            && !heading.name(width - 1).is_empty()
+            && heading.name(width - 1) == heading.name(width - 2);
+        sheet.into_table(
+            width,
+            |_| true,
+            |sheet, row| {
                 // A row that stops after its id has no label.
-                if row.len() > 1 && !(columns.len() > 1 && row.len() <= sheet.columns()) {
-                    sheet
-                        .check_width(row, "put ids and labels that hold the separator in quotes")?;
+                if row.len() == 1 || (has_namesakes && row.len() <= width) {
+                    return Ok(());
                 }
-                columns.iter().map_while(|&column| row.cells.get(column).cloned()).collect()
-            }
-        };
-        labels.retain(|label| !label.is_empty());
+                sheet.check_width(row, || {
+                    "put ids and labels that hold the separator in quotes".into()
+                })
+            },
+        )?
+    };
+    let is_bare = table.columns.len() == 1;
+    table.row_numbers = if is_bare { RowNumbers::Possible } else { RowNumbers::Meaningless };
+    Ok(table)
+}
+
+/// Whether each row is an id and then as many classes as its node has.
+fn lists_classes(sheet: &Sheet, options: &LabelOptions) -> bool {
+    let lengths = || {
+        let rows = sheet.rows.clone().map_while(Result::ok);
+        BTreeSet::from_iter(rows.map(|row| row.len()).filter(|&length| length > 1))
+    };
+    let has_leading_ids = !matches!(options.id_column, Some(Column::Position(2..)));
+    match &sheet.header {
+        _ if !has_leading_ids => false,
+        None => {
+            options.label_column.is_none() && options.split_column.is_none() && lengths().len() > 1
+        }
+        Some(header) => {
+            let plural = sheet.dialect().is_spaced() || header.get(1).ends_with(['s', 'S']);
+            header.len() == 2
+                && !names::is_id(header.get(1))
+                && plural
+                && lengths().last() > Some(&2)
+        }
+    }
+}
+
+fn read(mut table: Table, nodes: Nodes, options: &LabelOptions) -> Parsed<LoadedLabels> {
+    check_memory("the labels", 200.0 * table.rows as f64)?;
+    let keys = Keys::take(&mut table, options.id_column.as_ref(), Some(nodes))?;
+    if keys.column.is_some() && table.columns.len() < 2 {
+        return Err(Fault::new(message!(
+            "expected an id and a label on each row; if row i holds the label of node i, counted \
+             from 1, give ",
+            Parameter::IdColumn.set_to(ROW_NUMBER)
+        )));
+    }
+    let node_of_id = find_nodes(&mut table, &keys, nodes, options)?;
+    let split_column =
+        options.split_column.as_ref().and_then(|asked| table.heading.position(asked));
+    let parts = split_column.map(|column| splits::parts(&table, column)).transpose()?;
+    let columns = label_columns(&mut table, &keys, split_column, options)?;
+    let is_text = table.columns[columns[0]].is_declared_text();
+    if let [at] = columns[..]
+        && options.kind != LabelKind::Numbers
+    {
+        let values = &table.columns[at];
+        let is_split =
+            options.kind == LabelKind::MultiLabel && !matches!(values, Values::Lists { .. });
+        let words = || is_split.then(|| lists::split_at(&values.texts(), &['|', ';'])).flatten();
+        if let Some(lists) = lists::parse(values).or_else(words) {
+            table.columns[at] = lists;
+        }
+    }
+
+    let mut notices = std::mem::take(&mut table.notices);
+    let (mut entries, mut repeats) = (BTreeMap::<u32, Entry>::new(), 0);
+    for (row, &code) in keys.ids.codes.iter().enumerate() {
+        let Some(node) = node_of_id[code as usize] else { continue };
+        let mut labels: Vec<Cow<str>> =
+            columns.iter().flat_map(|&at| table.columns[at].items(row)).collect();
         labels.sort_unstable();
-        let Some(node) = node else { continue };
-        let (earlier, offset) = entries.entry(node).or_insert_with(|| (labels.clone(), row.offset));
-        repeats += usize::from(*offset != row.offset);
-        if *earlier != labels {
-            return Err(row.fault(format!(
-                "node {} is labelled {} here and {} on line {}; keep one row, with all its classes",
-                mention(nodes.get(node)),
-                quote(&labels.join(" ")),
-                quote(&earlier.join(" ")),
-                line_at(text, *offset)
-            )));
+        let Some(earlier) = entries.get_mut(&node) else {
+            entries.insert(node, Entry { labels, row });
+            continue;
+        };
+        let id = mention(nodes.ids.get(node));
+        if parts.as_ref().is_some_and(|parts| parts[row] != parts[earlier.row]) {
+            let place = table.place(earlier.row);
+            let message = format!("node {id} is in another set of the split on {place}");
+            return Err(table.fault(row, message));
+        }
+        if options.kind == LabelKind::MultiLabel {
+            earlier.labels.append(&mut labels);
+        } else if earlier.labels == labels {
+            repeats += 1;
+        } else {
+            let [here, there] = [&labels, &earlier.labels].map(|labels| quote(&labels.join(" ")));
+            let place = table.place(earlier.row);
+            let message = message!(
+                "node {id} is labelled {here} here and {there} on {place}; keep one row, or give ",
+                Parameter::LabelKind.set_to("multi-label"),
+                " if each row is one of a node's classes"
+            );
+            return Err(table.fault(row, message));
         }
     }
     if repeats > 0 {
-        notices.push(format!("merged {}", count(repeats, "repeated row")));
+        notices.push(format!("merged {}", count(repeats, "repeated row")).into());
     }
-    let name = match &place {
-        Place::Columns(columns) => sheet.name(columns[0]),
-        Place::Rest => sheet.name(1),
-    };
-    let name = if name.is_empty() { "label" } else { name }.to_owned();
-    let values = interpret(&mut entries, options.kind, &mut notices)?;
-    Ok(LoadedLabels {
-        labels: Labels { name, nodes: entries.into_keys().collect(), values },
-        notices,
-    })
+    let values = label_values::interpret(&mut entries, &table, is_text, options, &mut notices)?;
+    let split = parts.map(|parts| node_split(&entries, &parts, &mut notices));
+    let name = Some(table.heading.name(columns[0])).filter(|name| !name.is_empty());
+    let name = name.unwrap_or("label").to_owned();
+    let labels = Labels { name, nodes: entries.into_keys().collect(), values };
+    Ok(LoadedLabels { labels, split, notices })
 }
 
-/// The node of each row. Unknown ones are refused, or with `drop_unknown` come back as `None`.
+fn node_split(
+    entries: &BTreeMap<u32, Entry>,
+    parts: &[Part],
+    notices: &mut Vec<Message>,
+) -> NodeSplit {
+    let nodes_in = |part: Part| -> Vec<u32> {
+        entries
+            .iter()
+            .filter(|(_, entry)| parts[entry.row] == part)
+            .map(|(&node, _)| node)
+            .collect()
+    };
+    let unused = nodes_in(Part::Unused).len();
+    if unused > 0 {
+        let nodes = count(unused, "labelled node");
+        notices.push(message!("the split leaves {nodes} out of training and testing"));
+    }
+    let [train, validation, test] = [Part::Train, Part::Validation, Part::Test].map(nodes_in);
+    NodeSplit { train, validation, test }
+}
+
+/// The node of each distinct id. Unknown ones are refused, or with `drop_unknown` are `None`.
 fn find_nodes(
-    sheet: &Sheet,
-    rows: &[Row],
-    column: Option<usize>,
-    nodes: &NodeIds,
+    table: &mut Table,
+    keys: &Keys,
+    nodes: Nodes,
     options: &LabelOptions,
-    notices: &mut Vec<String>,
 ) -> Parsed<Vec<Option<u32>>> {
-    if column.is_some() && sheet.columns() < 2 {
-        return Err(Fault::new(
-            "expected an id and a label on each row; if row i holds the label of node i, counted \
-             from 1, give --id-column row-number",
-        ));
-    }
-    let (mut ids, mut found) = (IdInterner::default(), Vec::new());
-    for (row, number) in rows.iter().zip(1_usize..) {
-        let id =
-            column.map_or_else(|| Cow::from(number.to_string()), |column| row.get(column).into());
-        if id.is_empty() {
-            return Err(row.fault("the id is empty; fill it in or remove the row"));
-        }
-        ids.intern(&id);
-        found.push(nodes.index_of(&id));
-    }
+    let ids = &keys.ids.names;
+    let found = Vec::from_iter(ids.iter().map(|id| nodes.ids.index_of(id)));
     let Some(first) = found.iter().position(Option::is_none) else { return Ok(found) };
-    let ids = ids.finish();
-    let unknown = Vec::from_iter(ids.iter().filter(|id| nodes.index_of(id).is_none()));
+    let unknown = Vec::from_iter(ids.iter().filter(|id| nodes.ids.index_of(id).is_none()));
     let verb = if unknown.len() == 1 { "is" } else { "are" };
-    let mut facts = format!(
-        "{} of {} {verb} not in the graph ({})",
-        unknown.len(),
-        count(ids.len(), "labelled node"),
-        some_of(&unknown)
-    );
-    let better = column.filter(|_| options.id_column.is_none() || !options.drop_unknown);
-    if let Some(advice) = better.and_then(|column| keyed::better_column(sheet, nodes, column)) {
-        return Err(Fault::new(format!("{facts}; {advice}")));
+    let (number, all) = (unknown.len(), count(ids.len(), "labelled node"));
+    let mut facts = format!("{number} of {all} {verb} not in the graph ({})", some_of(&unknown));
+    if (options.id_column.is_none() || !options.drop_unknown)
+        && let Some(advice) = keys.better_column(table, nodes)
+    {
+        return Err(Fault::new(message!("{facts}; ", advice)));
     }
-    facts.extend(keyed::explain_mismatch(&ids, nodes).map(|reason| format!("; {reason}")));
+    facts.extend(nodes.explain_mismatch(ids).map(|reason| format!("; {reason}")));
     if unknown.len() == ids.len() {
         return Err(Fault::new(facts));
     }
     if !options.drop_unknown {
-        return Err(rows[first].fault(format!("{facts}; --drop-unknown leaves them out")));
+        let message =
+            message!("{facts}; ", Parameter::DropUnknown.set_to(true), " leaves them out");
+        return Err(table.fault(keys.ids.first_row(first), message));
     }
-    notices.push(format!("{facts}; they were left out"));
+    table.notices.push(message!("{facts}; they were left out"));
     Ok(found)
 }
 
-fn find_place(
-    sheet: &Sheet,
-    rows: &[Row],
-    id: Option<usize>,
+/// The column of labels, and any others of its name.
+fn label_columns(
+    table: &mut Table,
+    keys: &Keys,
+    split_column: Option<usize>,
     options: &LabelOptions,
-) -> Parsed<Place> {
-    let columns = (0..sheet.columns()).filter(|&column| Some(column) != id);
+) -> Parsed<Vec<usize>> {
+    let heading = &table.heading;
+    let mut candidates = keys.other_columns(table);
     let namesakes = |first: usize| {
-        let is_namesake = |&other: &usize| {
-            other == first
-                || (!sheet.name(first).is_empty() && sheet.name(other) == sheet.name(first))
-        };
-        Vec::from_iter(columns.clone().filter(is_namesake))
+        let name = heading.name(first);
+        let is_namesake = |at: usize| !name.is_empty() && heading.name(at) == name;
+        let others = (0..heading.width).filter(|&at| Some(at) != keys.column);
+        Vec::from_iter(others.filter(|&at| at == first || is_namesake(at)))
     };
-    let asked = options
-        .label_column
-        .as_ref()
-        .map(|column| sheet.find(column, "--label-column"))
-        .transpose()?;
-    if asked.is_some() && asked == id {
-        return Err(Fault::new("--label-column names the column of ids"));
-    }
-    let lengths = BTreeSet::from_iter(rows.iter().map(Row::len).filter(|&length| length > 1));
-    let several = match &sheet.header {
-        None => asked.is_none() && lengths.len() > 1,
-        Some(header) => {
-            let plural = sheet.dialect().is_spaced() || header.get(1).ends_with(['s', 'S']);
-            header.len() == 2 && id == Some(0) && plural && lengths.last() > Some(&2)
+    if let Some(asked) = &options.label_column {
+        let asked = heading.find(asked, Parameter::LabelColumn)?;
+        if Some(asked) == keys.column {
+            return Err(Fault::new(message!(Parameter::LabelColumn, " names the column of ids")));
         }
-    };
-    if several {
-        return Ok(Place::Rest);
+        return Ok(namesakes(asked));
     }
-    if let Some(asked) = asked {
-        return Ok(Place::Columns(namesakes(asked)));
-    }
-    let is_index = |column: usize| column == 0 && sheet.is_index(0);
-    let mut candidates = Vec::from_iter(columns.clone().filter(|&column| !is_index(column)));
+    candidates.retain(|&at| Some(at) != split_column);
     let Some(&first) = candidates.first() else {
         return Err(Fault::new("no column of labels was found"));
     };
     if namesakes(first) == candidates {
-        return Ok(Place::Columns(candidates));
+        return Ok(candidates);
     }
-    // There is nothing to predict in a column that never changes.
-    let varies = |&column: &usize| rows.iter().any(|row| row.get(column) != rows[0].get(column));
-    if candidates.len() <= 64 && candidates.iter().any(varies) {
-        candidates.retain(varies);
+    // There is nothing to predict in a split, or in a column that never changes.
+    let is_target = |&at: &usize| {
+        let values = &table.columns[at];
+        !splits::is_split(values) && (1..table.rows).any(|row| values.cell(row) != values.cell(0))
+    };
+    if candidates.iter().any(is_target) {
+        candidates.retain(is_target);
     }
     if candidates.len() == 1 {
-        return Ok(Place::Columns(candidates));
+        return Ok(candidates);
     }
-    let candidates = sheet.labels(&candidates);
-    Err(Fault::new(format!(
-        "several columns could hold the labels ({candidates}); choose with --label-column"
-    )))
-}
-
-/// Drops the nodes without a label, and reads the others as classes or numbers.
-fn interpret(
-    entries: &mut BTreeMap<u32, Entry>,
-    kind: LabelKind,
-    notices: &mut Vec<String>,
-) -> Parsed<LabelValues> {
-    let present = || entries.values().flat_map(|entry| &entry.0).filter(|cell| !is_missing(cell));
-    // Among words, `NA` may be a class.
-    let numeric = kind == LabelKind::Numbers
-        || (present().next().is_some() && present().all(|cell| is_number(cell)));
-    let rows = entries.len();
-    entries.retain(|_, (labels, _)| {
-        labels.retain(|label| !(numeric && is_missing(label)));
-        !labels.is_empty()
-    });
-    if entries.is_empty() {
-        return Err(Fault::new("no node has a label"));
-    }
-    if entries.len() < rows {
-        notices.push(format!(
-            "left out {} whose label is empty or missing",
-            count(rows - entries.len(), "node")
-        ));
-    }
-    let classes = Classes::from_names(&Vec::from_iter(entries.values().map(|entry| &entry.0)));
-    let (names, several) = (&classes.names, classes.is_multi_label());
-    let numbers = names.iter().filter(|name| is_number(name)).count();
-    let mostly_numbers = numeric || look_like_amounts(names);
-    let quantities = match kind {
-        LabelKind::Auto => mostly_numbers && !several && !are_codes(names, entries.len()),
-        kind => kind == LabelKind::Numbers,
+    let Some(column) = evident_label_column(table, &candidates) else {
+        let candidates = heading.labels(&candidates);
+        return Err(Fault::new(message!(
+            "several columns could hold the labels ({candidates}); choose with ",
+            Parameter::LabelColumn
+        )));
     };
-    if !quantities {
-        notices.extend(lookalikes::notice(names.iter().map(String::as_str), "classes"));
-        if numbers > 1 && numbers + 1 == names.len() {
-            let word = some_of(names.iter().filter(|name| !is_number(name)));
-            notices.push(format!("the classes are numbers, but for {word}"));
-        }
-        if several {
-            notices.push("rows with several labels give their node several classes".to_owned());
-        } else if kind == LabelKind::Auto && numeric && names.len() > 20 {
-            notices.push(format!("the {} whole numbers were read as classes", names.len()));
-        }
-        return Ok(LabelValues::Classes(classes));
-    }
-    let decimal = Decimal::of(names.iter().map(String::as_str));
-    let numbers = entries.values().map(|(labels, offset)| match &labels[..] {
-        [label] => decimal.parse(label).map_err(|problem| {
-            Fault::at(*offset, format!("the labels are read as numbers, and the label {problem}"))
-        }),
-        _ => Err(Fault::at(*offset, "a node can have several classes, but only one number")),
-    });
-    numbers.collect::<Parsed<_>>().map(LabelValues::Numbers)
+    let label = heading.label(column);
+    table.notices.push(message!(
+        "took the labels from column {label}; ",
+        Parameter::LabelColumn,
+        " chooses another"
+    ));
+    Ok(vec![column])
 }
 
-/// Whether distinct numbers stand for classes: they are whole, and either few, or counted up from
-/// 0 or 1 with several nodes to each.
-fn are_codes(numbers: &[String], nodes: usize) -> bool {
-    let whole =
-        |name: &String| Decimal::Point.parse(name).ok().filter(|number| number.fract() == 0.0);
-    let Some(codes) = numbers.iter().map(whole).collect::<Option<Vec<f64>>>() else { return false };
-    let counted = codes.iter().all(|code| (-1.0..=codes.len() as f64).contains(code));
-    codes.len() <= 20 || (counted && 5 * codes.len() <= nodes)
-}
-
-/// Whether distinct labels are amounts, some with a slip or a format such as `$1,200`. Those must
-/// be refused, and not turn every amount into a class.
-fn look_like_amounts(labels: &[String]) -> bool {
-    let is_amount = |label: &&String| {
-        let signs = |c: char| !c.is_alphanumeric();
-        label.trim_start_matches(signs).starts_with(char::is_numeric)
-            && !label.contains(['-', '/', ':'])
-            || is_number(label)
+/// The one of some columns that is named as labels or, without a header, holds words among numbers.
+pub(super) fn evident_label_column(table: &Table, columns: &[usize]) -> Option<usize> {
+    let has_words = |at: usize| match &table.columns[at] {
+        Values::Cells(texts) => {
+            texts.names.iter().any(|cell| !is_number(cell) && !is_missing(cell))
+        }
+        _ => false,
     };
-    let is_fraction =
-        |label: &String| Decimal::Point.parse(label).is_ok_and(|number| number.fract() != 0.0);
-    4 * labels.iter().filter(is_amount).count() >= 3 * labels.len()
-        && (labels.len() > 20 || labels.iter().any(is_fraction))
+    let stands_out = |&&at: &&usize| match table.heading.names {
+        Some(_) => names::is_label(table.heading.name(at)),
+        None => columns.len() > 3 && has_words(at),
+    };
+    // Gephi's `Label` is a name for each node.
+    let are_names =
+        |at: usize| has_words(at) && table.columns[at].texts().names.len() == table.rows;
+    match Vec::from_iter(columns.iter().filter(stands_out))[..] {
+        [&column] if !are_names(column) => Some(column),
+        _ => None,
+    }
 }

@@ -1,6 +1,6 @@
 //! Finds ids and classes that differ only in their spelling, and so are probably one.
 
-use nodelens_graph_core::IdInterner;
+use nodelens_graph_core::{IdInterner, Message, message};
 use unicode_normalization::UnicodeNormalization;
 
 use super::numbers;
@@ -22,7 +22,7 @@ pub(crate) fn essence(name: &str) -> String {
 }
 
 /// A notice about the first two of these distinct `names` that look alike.
-pub(crate) fn notice<'a>(mut names: impl Iterator<Item = &'a str>, what: &str) -> Option<String> {
+pub(crate) fn notice<'a>(mut names: impl Iterator<Item = &'a str>, what: &str) -> Option<Message> {
     let (mut essences, mut spellings) = (IdInterner::default(), Vec::new());
     names.find_map(|name| {
         let Some(&earlier) = spellings.get(essences.intern(&essence(name)) as usize) else {
@@ -30,7 +30,7 @@ pub(crate) fn notice<'a>(mut names: impl Iterator<Item = &'a str>, what: &str) -
             return None;
         };
         let (earlier, name) = (quote(earlier), quote(name));
-        Some(format!(
+        Some(message!(
             "{earlier} and {name} look alike, but are spelled differently, so they are two {what}"
         ))
     })

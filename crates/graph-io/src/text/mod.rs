@@ -1,12 +1,15 @@
 //! Delimited text: one tokeniser, and what can be told about a table from its first rows.
 
 pub(crate) mod cells;
+mod columns;
+pub(crate) mod lists;
 pub(crate) mod lookalikes;
 pub(crate) mod names;
 pub(crate) mod numbers;
 mod rows;
 mod separator;
 mod sheet;
+pub(crate) mod spelling;
 pub(crate) mod times;
 
 pub(crate) use rows::{Dialect, Row, Rows};

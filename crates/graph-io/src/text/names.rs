@@ -12,6 +12,29 @@ pub(crate) fn is_id(name: &str) -> bool {
     matches!(fold(name).as_str(), "id" | "node")
 }
 
+/// A name without an ending such as `_id`: `userId` and `user` name the same thing.
+pub(crate) fn without_id(name: &str) -> String {
+    let name = fold(name);
+    let stem =
+        ["ids", "id", "idx", "index", "key", "name"].iter().find_map(|end| name.strip_suffix(end));
+    stem.filter(|stem| !stem.is_empty()).unwrap_or(&name).to_owned()
+}
+
+/// `name`, `key`, `user_id`, `nodeId` and the like, but not `paid`.
+pub(crate) fn suggests_ids(name: &str) -> bool {
+    let ends_in_id = ["Id", "ID", "_id", " id", ".id", "-id"].iter().any(|end| name.ends_with(end));
+    ends_in_id
+        || matches!(
+            fold(name).as_str(),
+            "id" | "node" | "name" | "key" | "vertex" | "nodeid" | "userid"
+        )
+}
+
+/// The name of a column of labels.
+pub(crate) fn is_label(name: &str) -> bool {
+    matches!(fold(name).as_str(), "label" | "labels" | "class" | "classlabel" | "target")
+}
+
 /// The name that pandas, R or a spreadsheet gives to a column of row numbers.
 pub(crate) fn is_index(name: &str) -> bool {
     let name = fold(name);

@@ -42,6 +42,25 @@ pub(crate) fn is_missing(cell: &str) -> bool {
     words.iter().any(|word| cell.eq_ignore_ascii_case(word))
 }
 
+/// The truth that a cell spells.
+pub(crate) fn truth(cell: &str) -> Option<bool> {
+    ["false", "true"].iter().position(|word| cell.eq_ignore_ascii_case(word)).map(|at| at == 1)
+}
+
+/// Whether distinct cells are amounts, some with a slip or a format such as `$1,200`. Those must
+/// be refused, and not turn every amount into a class.
+pub(crate) fn look_like_amounts<'a>(mut cells: impl Iterator<Item = &'a str> + Clone) -> bool {
+    let is_amount = |cell: &&str| {
+        let signs = |c: char| !c.is_alphanumeric();
+        cell.trim_start_matches(signs).starts_with(char::is_numeric)
+            && !cell.contains(['-', '/', ':'])
+            || is_number(cell)
+    };
+    let is_fraction = |cell| Decimal::Point.parse(cell).is_ok_and(|number| number.fract() != 0.0);
+    let all = cells.clone().count();
+    4 * cells.clone().filter(is_amount).count() >= 3 * all && (all > 20 || cells.any(is_fraction))
+}
+
 /// Whether `mark` may separate thousands, as in `1,234`.
 fn may_group(cell: &str, mark: char) -> bool {
     cell.trim_start_matches(['-', '+']).split_once(mark).is_some_and(|(whole, part)| {
@@ -98,6 +117,13 @@ pub(crate) fn write(out: &mut Vec<u8>, number: f64) {
     let mut buffer = zmij::Buffer::new();
     let text = buffer.format(number);
     out.extend_from_slice(text.strip_suffix(".0").unwrap_or(text).as_bytes());
+}
+
+/// A number as [`write`] spells it.
+pub(crate) fn spell(number: f64) -> String {
+    let mut text = Vec::new();
+    write(&mut text, number);
+    String::from_utf8(text).expect("numbers are ASCII")
 }
 
 #[cfg(test)]

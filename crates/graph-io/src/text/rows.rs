@@ -5,6 +5,7 @@
 
 use std::borrow::Cow;
 
+use nodelens_graph_core::{Message, Parameter, message};
 use rayon::prelude::*;
 
 use super::{cells, numbers};
@@ -70,7 +71,7 @@ impl Row<'_> {
         }
     }
 
-    pub fn fault(&self, message: impl ToString) -> Fault {
+    pub fn fault(&self, message: impl Into<Message>) -> Fault {
         Fault::at(self.offset, message)
     }
 }
@@ -216,7 +217,7 @@ impl<'a> Rows<'a> {
                 match byte {
                     b'\n' | b'\r' => break,
                     b'\t' if separator == b' ' => break,
-                    0 => return Err(Fault::at(end, NUL)),
+                    0 => return Err(nul_fault(end)),
                     _ => {}
                 }
             }
@@ -327,8 +328,15 @@ impl<'a> Rows<'a> {
     }
 }
 
-const NUL: &str = "a NUL character: the file is binary, or UTF-16 without a byte-order mark \
-                   (then give --encoding utf-16le or utf-16be)";
+#[cold]
+fn nul_fault(offset: usize) -> Fault {
+    let message = message!(
+        "a NUL character: the file is binary, or UTF-16 without a byte-order mark (then give ",
+        Parameter::Encoding.set_to("utf-16le"),
+        " or utf-16be)"
+    );
+    Fault::at(offset, message)
+}
 
 impl<'a> Iterator for Rows<'a> {
     type Item = Parsed<Row<'a>>;

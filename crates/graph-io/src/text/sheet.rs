@@ -1,12 +1,13 @@
 //! The top of a delimited text: its titles, its header, and a sample of its rows.
 
-use nodelens_graph_core::NodeIds;
+use nodelens_graph_core::{Message, NodeIds, Parameter, message};
 
 use super::numbers::{Decimal, is_number};
 use super::{Dialect, Row, Rows, cells, names, separator};
+use crate::Separator;
 use crate::error::{Fault, Parsed, line_at};
-use crate::wording::{count, first_few, mention, quote, some_of};
-use crate::{Column, Separator};
+use crate::frame::Heading;
+use crate::wording::{count, quote};
 
 /// What a sheet's rows should be, for its messages.
 #[derive(Clone, Copy)]
@@ -25,7 +26,7 @@ pub(crate) struct Sheet<'a> {
     /// The first of those, which are never none.
     pub sample: Vec<Row<'a>>,
     pub header: Option<Row<'a>>,
-    pub notices: Vec<String>,
+    pub notices: Vec<Message>,
     kind: Kind,
 }
 
@@ -40,7 +41,7 @@ impl<'a> Sheet<'a> {
         let (mut dialect, start, notice) = separator::detect(text, separator);
         dialect.marked_ids |= nodes.is_some_and(|nodes| nodes.iter().any(cells::is_marked));
         let rows = Rows::new(text, start, dialect);
-        let notices = Vec::from_iter(notice);
+        let notices = Vec::from_iter(notice.map(Message::from));
         let mut sheet = Self { text, rows, sample: Vec::new(), header: None, notices, kind };
         sheet.pass(0)?;
         Ok(sheet)
@@ -128,7 +129,7 @@ impl<'a> Sheet<'a> {
         if titles > 0 {
             let first = quote(&Vec::from_iter(self.sample[0].iter().take(20)).join(" "));
             let skipped = count(titles, "title row");
-            self.notices.push(format!("skipped {skipped} above the table, starting with {first}"));
+            self.notices.push(message!("skipped {skipped} above the table, starting with {first}"));
             self.pass(titles)?;
         }
         Ok(())
@@ -174,61 +175,20 @@ impl<'a> Sheet<'a> {
         Rows::new(above, above.len() - names.len(), self.dialect()).next()?.ok()
     }
 
-    /// The name of a column, which is empty without a header.
-    pub fn name(&self, column: usize) -> &str {
-        self.header.as_ref().map_or("", |header| header.get(column))
-    }
-
-    /// The names of the columns, of which there are none without a header.
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.header.iter().flat_map(Row::iter)
-    }
-
-    /// Whether the header names a column as one of row numbers.
-    pub fn is_index(&self, column: usize) -> bool {
-        self.header.is_some() && names::is_index(self.name(column))
+    /// The number of the columns, and their names.
+    pub fn heading(&self) -> Heading {
+        let is_graph = matches!(self.kind, Kind::Edges);
+        Heading {
+            names: self.header.as_ref().map(|header| header.iter().map(String::from).collect()),
+            width: self.columns(),
+            header_parameter: if is_graph { Parameter::Header } else { Parameter::TableHeader },
+        }
     }
 
     /// The number of columns.
     pub fn columns(&self) -> usize {
         let widest = self.sample.iter().map(Row::len).max().unwrap_or(0);
         self.header.as_ref().map_or(widest, |header| header.len().max(widest.min(header.fields)))
-    }
-
-    /// A column as a flag takes it: its name, or else its position.
-    pub fn label(&self, column: usize) -> String {
-        match self.name(column) {
-            name if name.is_empty() || is_number(name) => (column + 1).to_string(),
-            name => mention(name),
-        }
-    }
-
-    /// The [`label`](Self::label) of the first few of some columns.
-    pub fn labels(&self, columns: &[usize]) -> String {
-        first_few(columns.iter().map(|&column| self.label(column)))
-    }
-
-    /// The position of the column that `flag` asks for.
-    pub fn find(&self, column: &Column, flag: &str) -> Parsed<usize> {
-        let found = match column {
-            Column::Position(position) => position.checked_sub(1).filter(|&at| at < self.columns()),
-            Column::Name(name) => self.names().position(|other| other == name).or_else(|| {
-                let name = names::fold(name);
-                self.names().position(|other| names::fold(other) == name)
-            }),
-        };
-        found.ok_or_else(|| {
-            let size = count(self.columns(), "column");
-            let columns = match (&self.header, self.kind) {
-                (Some(_), _) => format!("the columns are {}", some_of(self.names())),
-                (None, kind) => {
-                    let is_graph = matches!(kind, Kind::Edges);
-                    let header = if is_graph { "--header" } else { "--table-header" };
-                    format!("the file has {size} and no header (if it has one, give {header} yes)")
-                }
-            };
-            Fault::new(format!("{flag} {column} names no column: {columns}"))
-        })
     }
 
     /// Whether a row repeats the header, as happens where files were joined.
@@ -246,32 +206,32 @@ impl<'a> Sheet<'a> {
 
     /// Refuses a row whose fields cannot be matched with the columns.
     #[inline]
-    pub fn check_width(&self, row: &Row, advice: &str) -> Parsed<()> {
+    pub fn check_width(&self, row: &Row, advice: impl FnOnce() -> Message) -> Parsed<()> {
         let model = self.header.as_ref().unwrap_or(&self.sample[0]);
         if row.len() == model.len() || row.fields == model.fields {
             return Ok(());
         }
-        Err(self.misfit(row, model, advice))
+        Err(self.misfit(row, model, advice()))
     }
 
     #[cold]
-    fn misfit(&self, row: &Row, model: &Row, advice: &str) -> Fault {
+    fn misfit(&self, row: &Row, model: &Row, advice: Message) -> Fault {
         let (fields, line) = (count(row.fields, "field"), self.line(model));
-        row.fault(format!("{fields} where line {line} has {}; {advice}", model.fields))
+        let expected = model.fields;
+        row.fault(message!("{fields} where line {line} has {expected}; ", advice))
     }
 
     /// A notice if any of the finished `pieces` passed comments that may be rows.
     pub fn comments_notice<'b>(
         &self,
         pieces: impl IntoIterator<Item = &'b Rows<'b>>,
-    ) -> Option<String> {
+    ) -> Option<Message> {
         let doubtful = pieces.into_iter().filter_map(|rows| rows.doubtful_comments);
         let (lines, first) = doubtful.reduce(|a, b| (a.0 + b.0, a.1))?;
-        Some(format!(
-            "{} that may hold data began with # or % and counted as comments, first line {}; \
-             put such ids in quotes",
-            count(lines, "line"),
-            line_at(self.text, first)
+        let (lines, first) = (count(lines, "line"), line_at(self.text, first));
+        Some(message!(
+            "{lines} that may hold data began with # or % and counted as comments, first line \
+             {first}; put such ids in quotes"
         ))
     }
 }

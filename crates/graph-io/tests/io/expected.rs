@@ -2,7 +2,7 @@
 
 use nodelens_graph_io::{TableOptions, read_graph, read_table};
 
-use crate::{assert_refused, assert_says, fixture, options};
+use crate::{assert_refused, assert_says, fixture, options, told};
 
 /// What the refusal of a file must say.
 fn refusal(file: &str) -> &'static str {
@@ -73,7 +73,7 @@ fn the_user_hears_what_the_notes_ask_for() {
         ("out.konect-weight-time", "declares arcs|--directed"),
     ] {
         let loaded = read_graph(fixture(file), &options("")).unwrap();
-        assert_says(&(loaded.summary + &loaded.notices.concat()), facts);
+        assert_says(&told(&loaded), facts);
     }
 }
 

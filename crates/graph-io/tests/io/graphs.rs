@@ -4,7 +4,7 @@ use nodelens_graph_core::{GraphBuilder, NodeIds};
 use nodelens_graph_io::{limits, read_graph, read_pairs};
 use nodelens_numerics::parallel::with_threads;
 
-use crate::{assert_refused, assert_says, graph, options, spell};
+use crate::{assert_refused, assert_says, graph, options, spell, worded};
 
 #[track_caller]
 fn assert_read(cases: &[(&str, &str, &str)]) {
@@ -189,7 +189,7 @@ fn what_may_be_misread_gets_a_notice() {
         ("Zoe\u{308},b\nb,zoë\n", "look alike"),
         ("% sym unweighted\n% 9 3 3\n1 2\n", "9 rows|cut short"),
     ] {
-        assert_says(&graph(text, "").unwrap().notices.concat(), facts);
+        assert_says(&worded(&graph(text, "").unwrap().notices), facts);
     }
 }
 

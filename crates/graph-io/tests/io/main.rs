@@ -10,7 +10,7 @@ mod round_trip;
 
 use std::path::{Path, PathBuf};
 
-use nodelens_graph_core::Graph;
+use nodelens_graph_core::{ArgumentValue, Graph, Message};
 use nodelens_graph_io::{Error, LoadedGraph, parse_graph};
 use serde::de::DeserializeOwned;
 
@@ -53,5 +53,25 @@ fn assert_says(message: &str, facts: &str) {
 
 #[track_caller]
 fn assert_refused<T: std::fmt::Debug>(result: Result<T, Error>, facts: &str) {
-    assert_says(&result.expect_err(facts).to_string(), facts);
+    assert_says(&worded([&result.expect_err(facts).message()]), facts);
+}
+
+/// Messages as the command line words them.
+fn worded<'a>(messages: impl IntoIterator<Item = &'a Message>) -> String {
+    let flags = |message: &Message| {
+        message.worded(|argument| {
+            let flag = format!("--{}", argument.parameter.name().replace('_', "-"));
+            match &argument.value {
+                None | Some(ArgumentValue::Switch(_)) => flag,
+                Some(ArgumentValue::Number(number)) => format!("{flag} {number}"),
+                Some(ArgumentValue::Text(text)) => format!("{flag} {text}"),
+            }
+        })
+    };
+    Vec::from_iter(messages.into_iter().map(flags)).join("\n")
+}
+
+/// All that the user is told about a graph.
+fn told(loaded: &LoadedGraph) -> String {
+    worded([&loaded.summary].into_iter().chain(&loaded.notices))
 }

@@ -73,10 +73,10 @@ fn only_the_overlap_is_kept_on_request() {
 fn faulty_tables_are_refused() {
     for (text, facts) in [
         ("0 0.5 1\n1 0.5 2\n2 0.5 7\n", "off by one"),
-        ("1.0,5\n2.0,6\n3.0,7\n", "spells \"1.0\" as \"1\""),
+        ("01,5\n02,6\n03,7\n", "spells \"01\" as \"1\""),
         ("0.5 0.1\n0.2 0.7\n0.3 0.9\n", "joined by id"),
         ("id,x,new_id\n70,0.5,1\n80,0.5,2\n90,0.5,3\n", "--id-column new_id"),
-        (",key,x\n1,3,0.5\n2,1,0.5\n3,2,0.5\n", "--id-column key"),
+        (",rank,x\n1,3,0.5\n2,1,0.5\n3,2,0.5\n", "--id-column rank"),
         ("4 2\n1 1 1\n2 2 2\n3 3 3\n", "4 rows are declared|3 were found"),
         ("3 2\n1 1 1\n2 2 2\n3 3\n", "line 4|1 value|declares 2"),
         ("3 2\n1 1 1 1\n2 2 2 2\n3 3 3 3\n", "line 2|3 values|declares 2"),
@@ -84,7 +84,7 @@ fn faulty_tables_are_refused() {
         ("id,x\n1,5\n2,6\n3,7\n1,8\n", "line 5|line 2"),
         ("id,x\n1,0,5\n2,1,5\n3,2,5\n", "line 2|3 fields"),
         ("1,n/a,2\n2,1,1\n3,1,1\n", "line 1|node 1|n/a"),
-        ("id,x\n1,[0.5 1]\n2,[1 2]\n3,[2 3]\n", "line 2|one to a field"),
+        ("id,x\n1,[0.5 1]\n2,[1 2]\n3,[2]\n", "line 4|1 value where the first row has 2"),
     ] {
         assert_refused(table(text, ""), facts);
     }

@@ -122,7 +122,7 @@ proptest! {
     fn labels(ids in ids(awkward()), name in awkward(), classes in vec(vec(awkward(), 1..3), 2), numbers in vec(number(), 2)) {
         let ids = NodeIds::new(ids).unwrap();
         let classes = LabelValues::Classes(Classes::from_names(&classes));
-        for (values, kind) in [(classes, "kind=classes"), (LabelValues::Numbers(numbers), "kind=numbers")] {
+        for (values, kind) in [(classes, "kind=classes missing_label=none"), (LabelValues::Numbers(numbers), "kind=numbers")] {
             let labels = Labels { name: name.clone(), nodes: vec![0, ids.len() as u32 - 1], values };
             with_outputs(Content::Labels, &["csv", "tsv", "txt"], |output, path| {
                 output.write_labels(&ids, &labels).unwrap();

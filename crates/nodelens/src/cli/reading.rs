@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use clap::Args;
 use nodelens_graph_core::Dataset;
 use nodelens_graph_io::{
-    Column, Encoding, Format, GraphOptions, Header, LabelKind, LabelOptions, Separator,
-    TableOptions, Weights,
+    Column, Encoding, Format, GraphFiles, GraphOptions, Header, InputOptions, Inputs, LabelKind,
+    MissingLabel, Separator, Weights,
 };
 
 use super::Session;
-use crate::{Error, GraphFiles, LabelFile};
+use crate::Error;
 
 /// A graph file, and how to read it.
 #[derive(Debug, Clone, Default, Args)]
@@ -45,10 +45,27 @@ pub struct GraphFlags {
     /// The encoding of files that have no byte-order mark, such as windows-1252
     #[arg(long, help_heading = "Reading", default_value_t)]
     pub encoding: Encoding,
+    /// The column of node ids in labels or, without labels, in tables [default: id or node, else the first]
+    #[arg(long, help_heading = "Reading", value_name = "COLUMN")]
+    pub id_column: Option<Column>,
+    /// Whether the first row of tables and labels names their columns: yes or no
+    #[arg(long, help_heading = "Reading", value_name = "HEADER", default_value_t)]
+    pub table_header: Header,
 }
 
 impl GraphFlags {
+    /// The files of the graph alone.
     pub(super) fn files(&self) -> GraphFiles {
+        self.files_with(Inputs::default(), &TableFlags::default(), None)
+    }
+
+    /// The files of the graph, its `labels` and its other `inputs`.
+    pub(super) fn files_with(
+        &self,
+        inputs: Inputs<PathBuf>,
+        tables: &TableFlags,
+        labels: Option<&LabelFlags>,
+    ) -> GraphFiles {
         let options = GraphOptions {
             directed: self.directed,
             weights: self.weights.clone(),
@@ -60,7 +77,20 @@ impl GraphFlags {
             separator: self.separator,
             encoding: self.encoding,
         };
-        GraphFiles { path: self.graph.clone(), options, ..GraphFiles::default() }
+        let labels = labels.cloned().unwrap_or_default();
+        let input_options = InputOptions {
+            id_column: self.id_column.clone(),
+            table_header: self.table_header,
+            encoding: self.encoding,
+            allow_missing: tables.allow_missing,
+            label_column: labels.label_column,
+            label_kind: labels.label_kind,
+            missing_label: labels.missing_label,
+            split_column: None,
+            drop_unknown: labels.drop_unknown,
+        };
+        let inputs = Inputs { labels: labels.labels, ..inputs };
+        GraphFiles::new(&self.graph, options, inputs, &input_options)
     }
 
     /// Reads the graph, and says what was understood.
@@ -75,39 +105,9 @@ impl GraphFlags {
 #[derive(Debug, Clone, Default, Args)]
 #[command(about = None, long_about = None)]
 pub struct TableFlags {
-    /// The column of node ids in labels or, without labels, in tables [default: id or node, else the first]
-    #[arg(long, help_heading = "Reading", value_name = "COLUMN")]
-    pub id_column: Option<Column>,
-    /// Whether the first row of tables and labels names their columns: yes or no
-    #[arg(long, help_heading = "Reading", value_name = "HEADER", default_value_t)]
-    pub table_header: Header,
     /// Score only the nodes that every table has
     #[arg(long, help_heading = "Reading")]
     pub allow_missing: bool,
-}
-
-impl TableFlags {
-    /// The files of `graph`, with its `embeddings` and `labels`.
-    pub(super) fn files(
-        &self,
-        graph: &GraphFlags,
-        embeddings: &[PathBuf],
-        labels: Option<&LabelFlags>,
-    ) -> GraphFiles {
-        let Self { id_column, table_header: header, allow_missing } = self.clone();
-        let encoding = graph.encoding;
-        let labels = labels.cloned().and_then(
-            |LabelFlags { labels, label_column, label_kind: kind, drop_unknown }| {
-                let id_column = id_column.clone();
-                let options =
-                    LabelOptions { id_column, label_column, drop_unknown, kind, header, encoding };
-                Some(LabelFile { path: labels?, options })
-            },
-        );
-        let id_column = id_column.filter(|_| labels.is_none());
-        let table_options = TableOptions { id_column, allow_missing, header, encoding };
-        GraphFiles { labels, embeddings: embeddings.to_vec(), table_options, ..graph.files() }
-    }
 }
 
 /// A file of labels, and how to read it.
@@ -120,10 +120,30 @@ pub struct LabelFlags {
     /// The column of labels
     #[arg(long, help_heading = "Reading", value_name = "COLUMN", requires = "labels")]
     pub label_column: Option<Column>,
-    /// What the labels are: classes or numbers. In `evaluate` the task decides
+    /// What the labels are: classes, numbers, or multi-label for a row per class of a node
     #[arg(long, help_heading = "Reading", value_name = "KIND", default_value_t)]
     pub label_kind: LabelKind,
+    /// The value that means "no label", such as -1, or none
+    #[arg(
+        long,
+        help_heading = "Reading",
+        value_name = "VALUE",
+        default_value_t,
+        allow_negative_numbers = true
+    )]
+    pub missing_label: MissingLabel,
     /// Skip the labels of nodes that the graph does not have
     #[arg(long, help_heading = "Reading", requires = "labels")]
     pub drop_unknown: bool,
+}
+
+impl LabelFlags {
+    /// These flags for a task that needs labels of one `kind`. A row per class is still classes.
+    pub(super) fn of_kind(&self, kind: LabelKind) -> Self {
+        let label_kind = match (kind, self.label_kind) {
+            (LabelKind::Classes, LabelKind::MultiLabel) => LabelKind::MultiLabel,
+            _ => kind,
+        };
+        Self { label_kind, ..self.clone() }
+    }
 }

@@ -41,6 +41,16 @@ fn a_dimension_is_refused_if_asked_for_and_shrunk_if_not() {
 }
 
 #[test]
+fn the_header_flag_reaches_communities() {
+    let desk = Desk::new();
+    let rows = String::from_iter((0..34).map(|node| format!("{node},{}\n", node % 2)));
+    desk.write("c.csv", &format!("0,group\n{rows}"));
+    let cge = "evaluate cge F/karate.csv --methods prone --dim 2 --communities c.csv";
+    desk.text(&format!("{cge} --table-header yes"));
+    desk.refuses(&format!("{cge} --table-header no"), 1, &["c.csv, line 2", "line 1"]);
+}
+
+#[test]
 fn triangles_ignore_loops() {
     assert_eq!(Desk::new().json("motifs F/inputs/self-loops.txt")["total"], 2);
 }

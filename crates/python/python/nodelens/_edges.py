@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
+from ._columns import is_missing
 
 
 @dataclass
@@ -60,14 +61,6 @@ def rows_of(data: Any, reading: Reading) -> Rows:
         "a graph is a path, a networkx or igraph graph, a SciPy sparse matrix, a pandas or polars "
         f"frame of edges, or an array of edges; got {type(data).__name__}"
     )
-
-
-def is_missing(value: object) -> bool:
-    """Whether `value` is None, NaN or one of pandas' like."""
-    try:
-        return value is None or bool(value != value)
-    except TypeError:  # pandas.NA has no truth value.
-        return True
 
 
 def _networkx(graph: Any, reading: Reading) -> Rows:

@@ -12,6 +12,12 @@ from . import _native
 from ._call import Call, given, is_path, to_json
 from ._edges import Reading, rows_of
 
+GRAPH_KEYWORDS = (
+    *("directed", "weights", "time", "source", "target"),
+    *("format", "header", "separator"),
+)
+"""The keywords of `Graph` that say how a graph itself is read."""
+
 
 class Graph:
     """A graph, converted once so that several calls can share it.
@@ -125,8 +131,8 @@ class Graph:
         known = self._text_of
         return [known[node] if node in known else str(node) for node in ids]
 
-    def _with_edges(self, native: _native.Graph) -> "Graph":
-        """Another graph on the same nodes."""
+    def _with_dataset(self, native: _native.Graph) -> "Graph":
+        """The same nodes, with other edges or inputs."""
         other = copy.copy(self)
         other._native = native
         return other

@@ -4,10 +4,10 @@ from typing import Self, TypeAlias, final
 import numpy as np
 from numpy.typing import NDArray
 
-from ._attachments import Attachments
 from ._call import Call, FilePath
 from ._edges import Rows
 from ._executors import Placement
+from ._inputs import Inputs
 from ._table import Incoming, Outgoing
 
 _Found: TypeAlias = tuple[Outgoing, str]
@@ -24,6 +24,7 @@ class Graph:
     def from_positions(name: str, ids: Sequence[str], rows: Rows, call: Call) -> Graph: ...
     @staticmethod
     def from_integers(name: str, rows: Rows, call: Call) -> tuple[Graph, list[int]]: ...
+    def attach(self, inputs: Inputs, options: str, call: Call) -> Graph: ...
     def split(self, settings: str, call: Call) -> tuple[Graph, Graph]: ...
     def equals(self, other: Graph) -> bool: ...
     @property
@@ -57,7 +58,7 @@ def embed(
 ) -> tuple[_Found, bytes | None]: ...
 def apply(graph: Graph, model: bytes, seed: int, call: Call) -> _Found: ...
 def compare(
-    graph: Graph, attachments: Attachments, options: str, placement: Placement, call: Call
+    graph: Graph, options: str, placement: Placement, call: Call
 ) -> _Finished: ...
 def run(
     path: FilePath | None,

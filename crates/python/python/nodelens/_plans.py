@@ -7,11 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from . import _native
-from ._attachments import Attachments, label_input, named_tables, pair_input, table_input
 from ._call import Call, FilePath, given, to_json
 from ._comparison import Comparison, Scores
 from ._executors import placed
-from ._graph import as_graph
+from ._inputs import dataset
 from ._nodes import feature_options
 
 
@@ -35,12 +34,6 @@ def compare(
     feature_table: Any = None,
     pairs: Any = None,
     communities: Any = None,
-    label_kind: str | None = None,
-    label_column: str | int | None = None,
-    id_column: str | int | None = None,
-    table_header: bool | str | None = None,
-    drop_unknown: bool = False,
-    allow_missing: bool = False,
     keep_embeddings: bool = True,
     cache: FilePath | None = None,
     executor: Any = None,
@@ -48,6 +41,7 @@ def compare(
     threads: int | None = None,
     progress: bool | None = None,
     _purpose: Mapping[str, Any] | None = None,
+    **reading: Any,
 ) -> Comparison:
     """Embeds a graph with many methods, then scores, ranks and explains the embeddings.
 
@@ -76,12 +70,6 @@ def compare(
         feature_table: Features of your own, given like an embedding.
         pairs: The pairs of nodes that ψ is taken on, in place of sampled ones.
         communities: The community of every node for CGE, given like `labels`.
-        label_kind: "classes" or "numbers". The default goes by the values.
-        label_column: The column of labels, in a file or a frame.
-        id_column: The column of ids in labels or, without labels, in files of tables.
-        table_header: Whether the first row of files of tables and labels names their columns.
-        drop_unknown: Whether to skip the labels of nodes that the graph lacks.
-        allow_missing: Whether to score only the nodes that every table has.
         keep_embeddings: Whether the result holds each method's vectors.
         cache: A folder that keeps results, so that a repeated run does only what is new.
         executor: A `concurrent.futures` executor or a Dask client to run the jobs on.
@@ -89,8 +77,25 @@ def compare(
         threads: The number of threads, which changes no result. The default is one per core, and
             one per job on an executor.
         progress: Whether to show progress. By default it shows in terminals and notebooks.
+        **reading: How the inputs are read. Besides the keywords of `Graph`:
+            label_kind: "classes", "numbers", or "multi-label" for a row per class of a node.
+            label_column: The column of labels, in a file or a frame.
+            missing_label: The value that means "no label", or "none".
+            id_column: The column of ids in labels or, without labels, in tables.
+            table_header: Whether the first row of files of tables and labels names their columns.
+            drop_unknown: Whether to skip the labels of nodes that the graph lacks.
+            allow_missing: Whether to score only the nodes that every table has.
     """
-    graph = as_graph(graph, threads)
+    graph = dataset(
+        graph,
+        threads,
+        embeddings=embeddings,
+        labels=labels,
+        feature_table=feature_table,
+        pairs=pairs,
+        communities=communities,
+        **reading,
+    )
     options = given(
         purpose=_purpose if evaluations is None else {"measure": dict(evaluations)},
         methods=[methods] if isinstance(methods, str | Mapping) else methods,
@@ -105,22 +110,8 @@ def compare(
         features=feature_options(features, exact, weighted_features),
         keep_embeddings=keep_embeddings,
     )
-
-    keyed = given(id_column=id_column, header=table_header)
-    label_options = given(label_column=label_column, kind=label_kind, drop_unknown=drop_unknown)
-    table_options = keyed | given(allow_missing=allow_missing)
-    if labels is not None or communities is not None:
-        table_options.pop("id_column", None)
-    attachments = Attachments(
-        embeddings=named_tables(embeddings, graph),
-        feature_table=None if feature_table is None else table_input(feature_table, graph),
-        table_options=to_json(table_options),
-        labels=label_input(labels, graph, keyed | label_options),
-        communities=label_input(communities, graph, keyed | given(kind="classes")),
-        pairs=pair_input(pairs, graph),
-    )
     with Call(threads, progress) as call, placed(executor, threads, cache) as placement:
-        finished = _native.compare(graph._native, attachments, to_json(options), placement, call)
+        finished = _native.compare(graph._native, to_json(options), placement, call)
     return _warned(Comparison(finished, graph))
 
 

@@ -32,7 +32,7 @@ def split_links(
     settings = to_json({"split": given(test=test, validation=validation, seed=seed)})
     with Call() as call:
         whole, train = graph._native.split(settings, call)
-    return Split(graph._with_edges(train), graph._with_edges(whole))
+    return Split(graph._with_dataset(train), graph._with_dataset(whole))
 
 
 def links(

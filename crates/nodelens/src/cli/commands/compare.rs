@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use nodelens_graph_io::Inputs;
 use nodelens_results::Metric;
 
 use super::{FeatureFlags, GraphFlags, LabelFlags, MethodFlags, TableFlags, run};
@@ -60,8 +61,12 @@ pub struct Compare {
 impl Compare {
     /// Runs the command.
     pub fn run(&self, session: &mut Session) -> Result<Answer, Error> {
-        let mut files = self.tables.files(&self.graph, &self.embedding, Some(&self.labels));
-        files.feature_table = self.feature_table.clone();
+        let inputs = Inputs {
+            embeddings: self.embedding.clone(),
+            feature_table: self.feature_table.clone(),
+            ..Inputs::default()
+        };
+        let files = self.graph.files_with(inputs, &self.tables, Some(&self.labels));
         let options = CompareOptions {
             links: self.links,
             rank_by: self.rank_by,

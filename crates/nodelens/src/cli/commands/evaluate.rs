@@ -7,14 +7,13 @@ use nodelens_evaluate::cluster::ClusterParams;
 use nodelens_evaluate::links::{SplitParams, Threshold};
 use nodelens_evaluate::probes::ProbeParams;
 use nodelens_evaluate::tasks::{Model, TaskParams};
-use nodelens_graph_io::{Content, LabelKind, LabelOptions, Outputs};
+use nodelens_graph_io::{Content, Inputs, LabelKind, Outputs, SPLIT_FILES};
 use nodelens_pipeline::{Evaluations, Links};
 use serde_json::json;
 
 use super::{FeatureFlags, GraphFlags, LabelFlags, MethodFlags, TableFlags, run};
 use crate::cli::{Answer, Session};
-use crate::graph_files::SPLIT_FILES;
-use crate::{CompareOptions, Error, GraphFiles, LabelFile, Purpose};
+use crate::{CompareOptions, Error, GraphFiles, Purpose};
 
 /// Measure embeddings on one task, beside baselines
 #[derive(Debug, Clone, clap::Subcommand)]
@@ -129,9 +128,9 @@ pub struct Candidates {
 }
 
 impl Candidates {
-    fn files(&self, labels: Option<(&LabelFlags, LabelKind)>) -> GraphFiles {
-        let labels = labels.map(|(flags, label_kind)| LabelFlags { label_kind, ..flags.clone() });
-        self.tables.files(&self.graph, &self.embeddings, labels.as_ref())
+    fn files(&self, inputs: Inputs<PathBuf>, labels: Option<LabelFlags>) -> GraphFiles {
+        let inputs = Inputs { embeddings: self.embeddings.clone(), ..inputs };
+        self.graph.files_with(inputs, &self.tables, labels.as_ref())
     }
 
     /// Takes the `evaluations` on what `files` hold, and on the methods.
@@ -191,7 +190,7 @@ impl Task {
         let standardize = !self.no_standardize;
         let task =
             TaskParams { model, train, validation, repeats, standardize, ..TaskParams::default() };
-        let files = self.candidates.files(Some((&self.labels, kind)));
+        let files = self.candidates.files(Inputs::default(), Some(self.labels.of_kind(kind)));
         let evaluations = Evaluations { task: Some(task), ..Evaluations::default() };
         self.candidates.measure(files, evaluations, &self.features, session)
     }
@@ -217,7 +216,8 @@ impl Evaluate {
                 if let Some(folder) = export_split {
                     return export(&candidates.graph, &links, folder, session);
                 }
-                let files = GraphFiles { split: split.clone(), ..candidates.files(None) };
+                let files =
+                    candidates.files(Inputs { split: split.clone(), ..Inputs::default() }, None);
                 candidates.measure(
                     files,
                     Evaluations { links: Some(links), ..none },
@@ -228,27 +228,22 @@ impl Evaluate {
             Self::Classify(task) => task.run(LabelKind::Classes, session),
             Self::Regress(task) => task.run(LabelKind::Numbers, session),
             &Self::Cluster { ref candidates, ref labels, clusters, restarts } => {
-                let files = candidates.files(Some((labels, LabelKind::Classes)));
+                let files =
+                    candidates.files(Inputs::default(), Some(labels.of_kind(LabelKind::Classes)));
                 let cluster =
                     Some(ClusterParams { clusters, restarts, ..ClusterParams::default() });
                 candidates.measure(files, Evaluations { cluster, ..none }, usual_features, session)
             }
             &Self::Cge { ref candidates, ref communities, landmarks } => {
-                let mut files = candidates.files(None);
-                if let Some(path) = communities.clone() {
-                    let (id_column, encoding) =
-                        (files.table_options.id_column.take(), files.options.encoding);
-                    let header = files.table_options.header;
-                    let options =
-                        LabelOptions { id_column, header, encoding, ..LabelOptions::default() };
-                    files.communities = Some(LabelFile { path, options });
-                }
+                let inputs = Inputs { communities: communities.clone(), ..Inputs::default() };
+                let files = candidates.files(inputs, None);
                 let cge = Some(CgeParams { landmarks, ..CgeParams::default() });
                 candidates.measure(files, Evaluations { cge, ..none }, usual_features, session)
             }
             Self::Probes { candidates, features } => {
                 let evaluations = Evaluations { probes: Some(ProbeParams::default()), ..none };
-                candidates.measure(candidates.files(None), evaluations, features, session)
+                let files = candidates.files(Inputs::default(), None);
+                candidates.measure(files, evaluations, features, session)
             }
         }
     }

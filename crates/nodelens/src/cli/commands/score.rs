@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use nodelens_evaluate::psi::{PsiParams, PsiScore, Scaler};
+use nodelens_graph_io::Inputs;
 use serde::Serialize;
 use serde_json::json;
 
 use super::{FeatureFlags, GraphFlags, TableFlags, run};
 use crate::cli::{Answer, Session};
-use crate::{CompareOptions, Error, GraphFiles, Purpose};
+use crate::{CompareOptions, Error, Purpose};
 
 /// Score embeddings by ψ: how well they carry each node feature, from 0 (perfectly) to 1 (not at all)
 #[derive(Debug, Clone, clap::Args)]
@@ -68,11 +69,13 @@ struct Row<'a> {
 impl Score {
     /// Runs the command.
     pub fn run(&self, session: &mut Session) -> Result<Answer, Error> {
-        let files = GraphFiles {
+        let inputs = Inputs {
+            embeddings: self.embeddings.clone(),
             feature_table: self.feature_table.clone(),
             pairs: self.pairs.clone(),
-            ..self.tables.files(&self.graph, &self.embeddings, None)
+            ..Inputs::default()
         };
+        let files = self.graph.files_with(inputs, &self.tables, None);
         let &Self { clusters, within, sample_size: pairs, scaler, joint, repeats, .. } = self;
         let psi = PsiParams {
             clusters,

@@ -1,0 +1,139 @@
+"""What comes with a graph: labels, embeddings, features and pairs, each joined to it by id."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from ._call import Call, given, is_path, to_json
+from ._columns import Column, Frame, coded, column_of, frame_of, is_frame, plain_texts
+from ._graph import GRAPH_KEYWORDS, Graph
+from ._table import Incoming, Table
+
+Input: TypeAlias = tuple[str | Incoming | Frame, str | None]
+"""A path or a table, and its name. A file needs none."""
+
+
+@dataclass
+class Inputs:
+    """What comes with a graph, as the native module reads it."""
+
+    labels: Input | None
+    embeddings: list[Input]
+    feature_table: Input | None
+    communities: Input | None
+    pairs: Input | None
+
+
+def dataset(graph: Any, threads: int | None = None, **reading: Any) -> Graph:
+    """`graph`, with all that the keywords of `reading` give or say.
+
+    They are the keywords of `Graph`, the fields of `Inputs`, and the options for reading those.
+    None is the default of each, except that `weights=None` means none, as it does for `Graph`.
+    """
+    if reading.get("weights", "auto") is None:
+        reading["weights"] = "none"
+    reading = given(**reading)
+    of_graph = {name: reading.pop(name) for name in GRAPH_KEYWORDS if name in reading}
+    if not isinstance(graph, Graph):
+        graph = Graph(graph, threads=threads, **of_graph)
+    elif of_graph:
+        raise TypeError(f"this graph is read already; give {', '.join(of_graph)} to `Graph`")
+
+    def one(name: str, convert: Any) -> Input | None:
+        data = reading.pop(name, None)
+        if data is None:
+            return None
+        return (os.fspath(data), None) if is_path(data) else (convert(data, graph), name)
+
+    inputs = Inputs(
+        labels=one("labels", _labels),
+        embeddings=_embeddings(reading.pop("embeddings", []), graph),
+        feature_table=one("feature_table", _table),
+        communities=one("communities", _labels),
+        pairs=one("pairs", _pairs),
+    )
+    with Call(threads) as call:
+        return graph._with_dataset(graph._native.attach(inputs, to_json(reading), call))
+
+
+def _embeddings(tables: Any, graph: Graph) -> list[Input]:
+    """One table, a list of them, or a mapping from their names."""
+
+    def named(table: Any, name: str | None) -> Input:
+        if is_path(table):
+            return os.fspath(table), name
+        return _table(table, graph), name or getattr(table, "__dict__", {}).get("method", "embedding")
+
+    if isinstance(tables, Mapping) and all(map(_is_table, tables.values())):
+        return [named(table, str(name)) for name, table in tables.items()]
+    if isinstance(tables, list | tuple) and all(map(_is_table, tables)):
+        return [named(table, None) for table in tables]
+    return [named(tables, None)]
+
+
+def _is_table(value: Any) -> bool:
+    is_known = is_path(value) or is_frame(value) or isinstance(value, Table | Mapping)
+    return is_known or np.ndim(value) == 2
+
+
+def _table(table: Any, graph: Graph) -> Incoming | Frame:
+    """A `Table`, a frame, a mapping from nodes to vectors, or an array."""
+    if is_frame(table):
+        return frame_of(table, graph._texts)
+    columns = None
+    if isinstance(table, Table):
+        ids, columns, values = table.ids, table.columns, table.to_numpy()
+    elif isinstance(table, Mapping):
+        ids, values = list(table), np.array(list(table.values()))
+    else:
+        ids, values = _positions(len(table), graph), np.asarray(table)
+    values = np.ascontiguousarray(values[:, None] if values.ndim == 1 else values, np.float64)
+    if values.ndim != 2 or values.size == 0:
+        raise ValueError(f"a table is nodes by columns, got the shape {values.shape}")
+    names = columns or [f"d{number + 1}" for number in range(values.shape[1])]
+    if ids is graph.ids:
+        return graph._native, names, graph._by_row(values)
+    return graph._texts(ids), names, values
+
+
+def _labels(labels: Any, graph: Graph) -> Frame:
+    """A mapping, a series, a frame or an array."""
+    if is_frame(labels):
+        return frame_of(labels, graph._texts)
+    if isinstance(labels, Mapping):
+        ids, values = list(labels), labels.values()
+    elif hasattr(labels, "iloc"):
+        ids, values = labels.index.to_list(), labels
+    else:
+        ids, values = _positions(len(labels), graph), labels
+    if getattr(labels, "ndim", 1) != 1:
+        raise ValueError("give each node one label, or a list or set of its classes")
+    name = str(getattr(labels, "name", None) or "label")
+    return Frame(["id", name], [_ids(ids, graph), column_of(values, plain_texts)])
+
+
+def _pairs(pairs: Any, graph: Graph) -> Frame:
+    """A frame, or pairs of ids."""
+    if is_frame(pairs):
+        return frame_of(pairs, graph._texts)
+    pairs = [tuple(pair) for pair in pairs]
+    if any(len(pair) != 2 for pair in pairs):
+        raise ValueError("a pair is two ids")
+    return Frame(["source", "target"], [_ids([it[end] for it in pairs], graph) for end in (0, 1)])
+
+
+def _ids(ids: list[Any], graph: Graph) -> Column:
+    return coded(np.arange(len(ids)), ids, graph._texts, is_text=True)
+
+
+def _positions(rows: int, graph: Graph) -> list[Any]:
+    """The ids of rows that have none, where there is no doubt about them."""
+    if rows != len(graph.ids) or not graph._is_numbered:
+        raise ValueError(
+            "rows are joined by id, so rows without ids fit only a graph whose nodes are 0, 1, 2 "
+            "and so on in that order, with one row each; pass dict(zip(ids, rows))"
+        )
+    return graph.ids
