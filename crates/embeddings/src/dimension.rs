@@ -2,7 +2,7 @@
 
 use crate::{Context, Error};
 
-const MOST: usize = 1024;
+pub(crate) const MOST: usize = 1024;
 
 impl Context<'_> {
     /// Like [`dimension`](Self::dimension), for a method that factors dense matrices.

@@ -8,7 +8,7 @@ use nodelens_graph_core::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::{Cost, Error, Learned, Settings};
+use crate::{Cost, Error, Learned, Settings, vectors};
 
 /// What makes two nodes close in an embedding.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -47,6 +47,25 @@ pub struct About {
     pub input_features: &'static [&'static str],
     /// Whether it can save a [`Model`](crate::Model) for use on other nodes.
     pub has_model: bool,
+    /// What it does with [`Request::attributes`].
+    pub attributes: AttributeUse,
+    /// Whether a link is scored by an inner product, and not by the cosine. It is that of the two
+    /// rows or, if there are blocks, of one node's `source` block with the other's `target` block.
+    pub inner_product: bool,
+    /// What it cannot do on a graph with two sides, or `None` if it handles them.
+    pub two_sided_limit: Option<&'static str>,
+}
+
+/// What a method does with the nodes' attributes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum AttributeUse {
+    /// It reads the edges alone.
+    Ignored,
+    /// It uses them if there are any.
+    Optional,
+    /// It cannot run without them.
+    Required,
 }
 
 impl About {
@@ -64,8 +83,15 @@ impl About {
             default_dimension: Some(128),
             input_features: &[],
             has_model: false,
+            attributes: AttributeUse::Ignored,
+            inner_product: false,
+            two_sided_limit: None,
         }
     }
+
+    /// What most built-in methods share.
+    pub(crate) const PLAIN: Self =
+        Self { ignores_weights: None, ..Self::new("", Family::Proximity, "") };
 }
 
 /// What is asked of any method.
@@ -88,6 +114,11 @@ pub struct Request {
 }
 
 impl Request {
+    /// The check that long algebra makes, in order to end when it is cancelled.
+    pub(crate) fn check(&self) -> impl Fn() -> Result<(), Error> + Sync + Copy {
+        || Ok(self.monitor.check()?)
+    }
+
     /// Asks for exactly `dimension` dimensions.
     pub fn with_dimension(dimension: usize) -> Self {
         Self { dimension: Some(dimension), ..Self::default() }
@@ -103,7 +134,8 @@ pub struct Embedding {
     pub notices: Vec<Message>,
     /// What each dimension stands for, if the method finds roles.
     pub roles: Vec<Role>,
-    /// What each run of dimensions describes, if the method has several kinds.
+    /// What each run of dimensions describes, if the method has several kinds. The blocks cover
+    /// all columns, which are named after them: `role-1`, `role-2`, ….
     pub blocks: Vec<Block>,
     /// What the method learned, if [`Request::keep_model`] asked for it.
     pub learned: Option<Learned>,
@@ -120,6 +152,19 @@ pub struct Trained {
     pub blocks: Vec<Block>,
     /// See [`Embedding::learned`].
     pub learned: Option<Learned>,
+}
+
+impl Trained {
+    /// Named blocks side by side. Those without columns are left out.
+    pub(crate) fn from_blocks(parts: &[(String, Array2<f32>)]) -> Self {
+        let mut blocks = Vec::<Block>::new();
+        for (name, part) in parts.iter().filter(|(_, part)| part.ncols() > 0) {
+            let start = blocks.last().map_or(0, |block| block.columns.end);
+            blocks.push(Block { name: name.clone(), columns: start..start + part.ncols() });
+        }
+        let views = Vec::from_iter(parts.iter().map(|(_, part)| part.view()));
+        Self { blocks, ..vectors::widen(vectors::side_by_side(&views).view()).into() }
+    }
 }
 
 impl From<Array2<f64>> for Trained {
@@ -243,6 +288,12 @@ pub(crate) fn run(
         context.notice("edge directions are ignored");
         graph = graph.undirected();
     }
+    if let Some(limit) = about.two_sided_limit.filter(|_| request.sides.is_some()) {
+        context.notice(format!("the graph has two sides, and {} {limit}", about.name));
+    }
+    if request.attributes.is_some() && about.attributes == AttributeUse::Ignored {
+        context.notice("attributes are ignored");
+    }
     let Trained { vectors, roles, blocks, learned } = embedder.train(&graph, &mut context)?;
 
     if about.family == Family::Proximity {
@@ -254,6 +305,18 @@ pub(crate) fn run(
             count => context.notice(format!("{count} nodes have no edges and get the zero vector")),
         }
     }
-    let table = NodeTable::embedding(graph.ids().clone(), vectors)?;
+    let table = if blocks.is_empty() {
+        NodeTable::embedding(graph.ids().clone(), vectors)?
+    } else {
+        NodeTable::new(
+            graph.ids().clone(),
+            blocks.iter().flat_map(column_names).collect(),
+            vectors,
+        )?
+    };
     Ok(Embedding { table, notices: context.notices, roles, blocks, learned })
+}
+
+fn column_names(block: &Block) -> impl Iterator<Item = String> {
+    (1..=block.columns.len()).map(|number| format!("{}-{number}", block.name))
 }

@@ -1,6 +1,6 @@
 //! The crate's error type.
 
-use nodelens_graph_core::Cancelled;
+use nodelens_graph_core::{Cancelled, Graph, Message};
 use nodelens_numerics::dense::NoConvergence;
 
 /// Why an embedding could not be computed.
@@ -26,6 +26,9 @@ pub enum Error {
     NoModel(&'static str),
     #[error("the model cannot be used: {0}")]
     Model(String),
+    /// The attributes are missing, or cannot be used.
+    #[error("{0}")]
+    Attributes(Message),
     /// The method cannot run on this graph, for the reason given.
     #[error("{0}")]
     Refused(String),
@@ -36,7 +39,25 @@ pub enum Error {
     #[error(transparent)]
     Motifs(#[from] nodelens_motifs::Error),
     #[error(transparent)]
+    Features(#[from] nodelens_node_features::Error),
+    #[error(transparent)]
     NoConvergence(#[from] NoConvergence),
     #[error(transparent)]
     Cancelled(#[from] Cancelled),
+}
+
+impl Error {
+    /// A model that places new nodes among known ones, and knows no node of `graph`.
+    pub(crate) fn unknown_nodes(graph: &Graph) -> Self {
+        let example = graph.ids().get(0);
+        Self::Model(format!(
+            "it knows none of the graph's nodes, such as {example:?}, and new nodes are placed \
+             among known ones"
+        ))
+    }
+
+    /// A model whose parts do not fit each other, or its method.
+    pub(crate) fn damaged_model() -> Self {
+        Self::Model("it is damaged; embed the graph and save its model again".into())
+    }
 }

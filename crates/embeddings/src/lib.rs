@@ -21,6 +21,8 @@
 mod settings;
 
 mod alias;
+mod attributes;
+mod blend;
 mod colours;
 mod cost;
 mod dimension;
@@ -29,19 +31,32 @@ mod embedder;
 mod error;
 mod method;
 mod model;
+mod placement;
+mod projection;
+mod propagation;
 mod refined;
 mod roles;
 mod signatures;
 mod skipgram;
 mod spectra;
+mod stored;
 mod vectors;
 mod walks;
+mod weights;
 
+pub use attributes::{
+    AttributeEncoding, AttributeModel, AttributesAlone, ColumnMeaning, EncodedAttributes,
+    EncodedColumn, Hops, S2gc,
+};
+pub use blend::{Blend, BlendBlock, BlendModel};
 pub use cost::{Cost, Operation};
-pub use embedder::{About, CloneEmbedder, Context, Embedder, Embedding, Family, Request, Trained};
+pub use embedder::{
+    About, AttributeUse, CloneEmbedder, Context, Embedder, Embedding, Family, Request, Trained,
+};
 pub use error::Error;
 pub use method::Method;
 pub use model::{Learned, Model};
+pub use placement::Placement;
 pub use refined::{Offer, Refined};
 pub use roles::{FeatureScale, Refex, RefexModel, Rolx, RolxModel};
 pub use settings::{Field, Setting, Settings, Value};
@@ -49,5 +64,5 @@ pub use signatures::{Encoder, Lsme, RingBudget, XNetMf};
 pub use skipgram::{
     DeepWalk, Line, LineOrder, Node2Vec, Role2Vec, RoleLabels, SkipGram, SkipGramModel, Struc2Vec,
 };
-pub use spectra::{GraphWave, Prone, Spectral};
+pub use spectra::{FastRp, GraphWave, NetMf, Nrp, Prone, Spectral};
 pub use walks::{WalkBatch, Walks};

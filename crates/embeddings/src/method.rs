@@ -15,11 +15,15 @@ const REFINED: &str = "mo-";
 /// Every built-in base method, with default settings.
 static CATALOG: LazyLock<Vec<Method>> = LazyLock::new(|| {
     vec![
+        crate::Blend::default().into(),
         crate::DeepWalk::default().into(),
         crate::Node2Vec::default().into(),
         crate::Line::default().into(),
         crate::Spectral::default().into(),
         crate::Prone::default().into(),
+        crate::NetMf::default().into(),
+        crate::FastRp::default().into(),
+        crate::Nrp::default().into(),
         crate::Refex::default().into(),
         crate::Rolx::default().into(),
         crate::Struc2Vec::default().into(),
@@ -27,6 +31,9 @@ static CATALOG: LazyLock<Vec<Method>> = LazyLock::new(|| {
         crate::Lsme::default().into(),
         crate::GraphWave::default().into(),
         crate::XNetMf::default().into(),
+        crate::AttributesAlone::default().into(),
+        crate::S2gc::default().into(),
+        crate::Hops::default().into(),
     ]
 });
 

@@ -23,6 +23,12 @@ pub enum Learned {
     Refex(crate::RefexModel),
     /// The roles that rolx found.
     Rolx(crate::RolxModel),
+    /// The vectors of a matrix method, among which new nodes are placed.
+    Placement(crate::Placement),
+    /// How an attribute method turns attributes into columns.
+    Attributes(crate::AttributeModel),
+    /// The blocks of a blend.
+    Blend(Box<crate::BlendModel>),
 }
 
 /// A method together with what it learned. It serialises to a versioned document.
@@ -70,5 +76,31 @@ impl Model {
     /// Embeds `graph` in the model's space. The request's dimension is not used.
     pub fn apply(&self, graph: &Graph, request: &Request) -> Result<Embedding, Error> {
         embedder::run(&mut *self.method.embedder.clone(), graph, request, Some(&self.learned))
+    }
+}
+
+/// What a graph has beside plain edges, where that decides what a model's columns mean.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct GraphKind {
+    pub is_directed: bool,
+    pub is_weighted: bool,
+    pub is_two_sided: bool,
+}
+
+impl GraphKind {
+    /// Refuses to apply a model that was trained on this kind of graph to an `other` kind.
+    pub fn check(self, other: Self) -> Result<(), Error> {
+        let traits = [
+            ("directed", self.is_directed, other.is_directed),
+            ("weighted", self.is_weighted, other.is_weighted),
+            ("two-sided", self.is_two_sided, other.is_two_sided),
+        ];
+        let Some((word, was, _)) = traits.into_iter().find(|(_, was, is)| was != is) else {
+            return Ok(());
+        };
+        let (then, now) = if was { ("", " not") } else { (" not", "") };
+        Err(Error::Model(format!(
+            "its graph was{then} {word}, and this one is{now}; read both the same way"
+        )))
     }
 }

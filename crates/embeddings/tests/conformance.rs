@@ -1,12 +1,15 @@
 //! What every method, and every Mo- variant, must do.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
-use nodelens_embeddings::{Embedding, Family, Method, Model, Request};
+use nodelens_embeddings::{AttributeUse, Embedding, Family, Method, Model, Request};
 use nodelens_graph_core::generators::{self, PowerLaw};
-use nodelens_graph_core::{Direction, Graph, Monitor, Observer};
-use nodelens_numerics::{parallel, simd, stats};
+use nodelens_graph_core::{
+    Attribute, AttributeValues, Attributes, Direction, Graph, Monitor, Observer, Sides,
+};
+use nodelens_numerics::{parallel, random, simd, stats};
 
 fn every_method() -> Vec<Method> {
     let base = Method::all();
@@ -14,12 +17,21 @@ fn every_method() -> Vec<Method> {
     refined.chain(base.clone()).collect()
 }
 
-fn request() -> Request {
-    Request { may_shrink: true, ..Request::with_dimension(8) }
+/// Asks for 8 dimensions, with a dozen random attributes if the method reads any.
+fn request(method: &Method, graph: &Graph) -> Request {
+    let values = random::matrix(0, graph.node_count(), 12).mapv(f64::from);
+    let column = |at: usize| Attribute {
+        name: format!("a{at}"),
+        values: AttributeValues::Numbers(values.column(at).to_vec()),
+    };
+    let attributes = Attributes { dense: (0..12).map(column).collect(), sparse: None };
+    let attributes =
+        (method.about().attributes != AttributeUse::Ignored).then(|| attributes.into());
+    Request { may_shrink: true, attributes, ..Request::with_dimension(8) }
 }
 
 fn embed(method: &Method, graph: &Graph) -> Embedding {
-    method.embed(graph, &request()).unwrap_or_else(|error| panic!("{method}: {error}"))
+    method.embed(graph, &request(method, graph)).unwrap_or_else(|error| panic!("{method}: {error}"))
 }
 
 fn graph(nodes: usize, edges: &[(u32, u32)], direction: Direction) -> Graph {
@@ -171,7 +183,7 @@ fn a_method_that_is_cancelled_under_way_stops_early() {
         let interrupter = Arc::new(Interrupter::default());
         let monitor =
             interrupter.monitor.get_or_init(|| Monitor::new(Watching(interrupter.clone())));
-        let request = Request { monitor: monitor.clone(), ..request() };
+        let request = Request { monitor: monitor.clone(), ..request(&method, &graph) };
         let result = parallel::with_threads(1, || method.embed(&graph, &request)).unwrap();
         assert_eq!(result.unwrap_err().to_string(), "cancelled", "{method}");
         let [planned, made] = [&interrupter.planned, &interrupter.made].map(|it| it.load(Relaxed));
@@ -183,11 +195,12 @@ fn a_method_that_is_cancelled_under_way_stops_early() {
 fn a_saved_model_gives_its_own_graph_the_same_vectors() {
     let club = generators::karate_club();
     for method in every_method() {
-        let trained = method.embed(&club, &Request { keep_model: true, ..request() });
+        let request = request(&method, &club);
+        let trained = method.embed(&club, &Request { keep_model: true, ..request.clone() });
         assert_eq!(trained.is_ok(), method.about().has_model, "{method}");
         let Ok(Embedding { table, learned, .. }) = trained else { continue };
         let saved = Model::new(method.clone(), learned.unwrap()).to_json();
-        let again = Model::from_json(&saved).unwrap().apply(&club, &request()).unwrap();
+        let again = Model::from_json(&saved).unwrap().apply(&club, &request).unwrap();
         let gaps = &again.table.values() - &table.values();
         assert!(gaps.iter().all(|gap| gap.abs() < 1e-5), "{method}");
     }
@@ -211,5 +224,102 @@ fn structural_methods_bring_mirrored_nodes_together() {
         let mirrored = sorted_distances(&mut (0..34).map(|node| (node, 67 - node)));
         let all = sorted_distances(&mut (0..68).flat_map(|u| (0..u).map(move |v| (u, v))));
         assert!(stats::quantile(&mirrored, 0.5) < stats::quantile(&all, 0.1), "{method}");
+    }
+}
+
+#[test]
+fn attributes_matter_exactly_where_a_method_says_so() {
+    let club = generators::karate_club();
+    let with = request(&Method::named("hops").unwrap(), &club);
+    for method in every_method() {
+        let given = method.embed(&club, &with).unwrap();
+        let without = method.embed(&club, &Request { attributes: None, ..with.clone() });
+        match method.about().attributes {
+            AttributeUse::Required => assert!(without.unwrap_err().to_string().contains("give")),
+            AttributeUse::Optional => assert_ne!(without.unwrap().table, given.table, "{method}"),
+            AttributeUse::Ignored => {
+                assert_eq!(without.unwrap().table, given.table, "{method}");
+                assert!(given.notices.contains(&"attributes are ignored".into()), "{method}");
+            }
+        }
+    }
+}
+
+#[test]
+fn blocks_cover_the_columns_and_name_them() {
+    for method in every_method() {
+        let Embedding { table, blocks, .. } = embed(&method, &generators::karate_club());
+        let covered = Vec::from_iter(blocks.iter().flat_map(|block| block.columns.clone()));
+        assert!(blocks.is_empty() || covered == Vec::from_iter(0..8), "{method}");
+        for block in blocks {
+            assert_eq!(table.columns()[block.columns.start], format!("{}-1", block.name));
+        }
+    }
+}
+
+fn cosine(a: &[f64], b: &[f64]) -> f64 {
+    simd::dot(a, b) / (simd::dot(a, a) * simd::dot(b, b)).sqrt()
+}
+
+/// Joins most pairs that `may_join` within each of four groups, and a few across them. A node's
+/// group is its number modulo 4.
+fn four_groups(nodes: u32, may_join: impl Fn(u32, u32) -> bool) -> Graph {
+    let pairs = (0..nodes).flat_map(|u| (0..u).map(move |v| (u, v))).filter(|&(u, v)| {
+        let chance = if u % 4 == v % 4 { 0.5 } else { 0.01 };
+        may_join(u, v) && random::unit(&mut random::stream(0, &[u.into(), v.into()])) < chance
+    });
+    Graph::from_edges(nodes as usize, pairs, Direction::Undirected).unwrap()
+}
+
+/// The share of `nodes` that are closer, on average, to their own group among `others` than to any
+/// other group.
+fn share_in_own_group(embedding: &Embedding, nodes: Range<u32>, others: Range<u32>) -> f64 {
+    let is_right = |&node: &u32| {
+        let closeness = |group: u32| -> f64 {
+            let members = others.clone().filter(|other| other % 4 == group);
+            members.map(|other| cosine(embedding.table.row(node), embedding.table.row(other))).sum()
+        };
+        (0..4).all(|group| group == node % 4 || closeness(group) < closeness(node % 4))
+    };
+    nodes.clone().filter(is_right).count() as f64 / nodes.len() as f64
+}
+
+fn proximity_methods() -> impl Iterator<Item = Method> {
+    let others = ["line:order=second", "blend:role=0"].map(|name| name.parse().unwrap());
+    Method::all()
+        .into_iter()
+        .filter(|method| method.about().family == Family::Proximity)
+        .chain(others)
+}
+
+#[test]
+fn proximity_methods_match_groups_across_two_sides_or_say_that_they_cannot() {
+    let graph = four_groups(240, |u, v| u >= 80 && v < 80);
+    let of_node = (0..240).map(|node| u8::from(node >= 80)).collect();
+    let sides =
+        Sides { names: ["user", "film"].map(String::from), prefixes: Default::default(), of_node };
+    let request = Request { sides: Some(sides), ..Request::with_dimension(16) };
+    for method in proximity_methods() {
+        let embedding = method.embed(&graph, &request).unwrap();
+        assert!(share_in_own_group(&embedding, 0..80, 0..80) > 0.95, "{method}");
+        let says_so = embedding.notices.iter().any(|notice| notice.contains("two sides"));
+        assert_eq!(share_in_own_group(&embedding, 0..80, 80..240) < 0.95, says_so, "{method}");
+    }
+}
+
+#[test]
+fn new_nodes_are_placed_in_their_groups_and_known_ones_stay() {
+    let grown = four_groups(160, |_, _| true);
+    let before = grown.induced(&Vec::from_iter(0..120));
+    let request = Request { keep_model: true, ..Request::with_dimension(16) };
+    for method in proximity_methods().filter(|method| method.about().has_model) {
+        let trained = method.embed(&before, &request).unwrap();
+        let model = Model::new(method.clone(), trained.learned.unwrap());
+        let applied = model.apply(&grown, &Request::default()).unwrap();
+        assert!(
+            (0..120).all(|node| applied.table.row(node) == trained.table.row(node)),
+            "{method}"
+        );
+        assert!(share_in_own_group(&applied, 120..160, 0..120) > 0.95, "{method}");
     }
 }

@@ -2,7 +2,9 @@
 //!
 //! faer's results vary with its thread count, so it always runs on one thread, and tall matrices
 //! are cut into blocks of rows here. Factorisations run on faer, or on ndarray-linalg with the
-//! `lapack` feature.
+//! `lapack` feature. A function that takes a `check` calls it for each block, and ends if it fails.
+
+use std::convert::Infallible;
 
 use faer::{Accum, MatMut, MatRef, Par};
 use ndarray::parallel::prelude::*;
@@ -62,38 +64,68 @@ pub fn product_into<T: Real>(out: ArrayViewMut2<T>, a: ArrayView2<T>, b: ArrayVi
 
 /// `a · b`, in parallel over the rows of `a`.
 pub fn product<T: Real>(a: ArrayView2<T>, b: ArrayView2<T>) -> Array2<T> {
+    let Ok(product) = try_product(a, b, &|| Ok::<_, Infallible>(()));
+    product
+}
+
+/// [`product`], which `check` can end.
+pub fn try_product<T: Real, E: Send>(
+    a: ArrayView2<T>,
+    b: ArrayView2<T>,
+    check: &(impl Fn() -> Result<(), E> + Sync),
+) -> Result<Array2<T>, E> {
     let mut out = Array2::zeros((a.nrows(), b.ncols()));
     out.axis_chunks_iter_mut(Axis(0), BLOCK_ROWS)
         .into_par_iter()
         .zip(a.axis_chunks_iter(Axis(0), BLOCK_ROWS))
-        .for_each(|(out, a)| product_into(out, a, b));
-    out
+        .try_for_each(|(out, a)| check().map(|()| product_into(out, a, b)))?;
+    Ok(out)
 }
 
 /// `tall · square`, in the place of `tall`.
-pub fn transformed<T: Real>(mut tall: Array2<T>, square: ArrayView2<T>) -> Array2<T> {
-    let blocks = tall.axis_chunks_iter_mut(Axis(0), BLOCK_ROWS).into_par_iter();
-    blocks.for_each(|mut block| block.assign(&product(block.view(), square)));
-    tall
+pub fn transformed<T: Real, E: Send>(
+    mut tall: Array2<T>,
+    square: ArrayView2<T>,
+    check: &(impl Fn() -> Result<(), E> + Sync),
+) -> Result<Array2<T>, E> {
+    tall.axis_chunks_iter_mut(Axis(0), BLOCK_ROWS).into_par_iter().try_for_each(|mut block| {
+        try_product(block.view(), square, check).map(|product| block.assign(&product))
+    })?;
+    Ok(tall)
 }
 
 /// `tallᵀ · tall`, in double precision.
-pub fn gram(tall: ArrayView2<f32>) -> Array2<f64> {
+pub fn gram<E: Send>(
+    tall: ArrayView2<f32>,
+    check: &(impl Fn() -> Result<(), E> + Sync),
+) -> Result<Array2<f64>, E> {
     let block = |rows: std::ops::Range<usize>| {
+        check()?;
         let wide = tall.slice(s![rows, ..]).mapv(f64::from);
-        cross_product(wide.view(), wide.view())
+        Ok(cross_product(wide.view(), wide.view()))
     };
-    parallel::reduce(0..tall.nrows(), BLOCK_ROWS, &block, &|left, right| left + right)
+    parallel::reduce(0..tall.nrows(), BLOCK_ROWS, &block, &|left, right| Ok(left? + right?))
 }
 
 /// `aᵀ · b` for two tall matrices, in parallel over their rows.
 pub fn cross_product<T: Real>(a: ArrayView2<T>, b: ArrayView2<T>) -> Array2<T> {
+    let Ok(product) = try_cross_product(a, b, &|| Ok::<_, Infallible>(()));
+    product
+}
+
+/// [`cross_product`], which `check` can end.
+pub fn try_cross_product<T: Real, E: Send>(
+    a: ArrayView2<T>,
+    b: ArrayView2<T>,
+    check: &(impl Fn() -> Result<(), E> + Sync),
+) -> Result<Array2<T>, E> {
     let block = |rows: std::ops::Range<usize>| {
+        check()?;
         let mut out = Array2::zeros((a.ncols(), b.ncols()));
         product_into(out.view_mut(), a.slice(s![rows.clone(), ..]).t(), b.slice(s![rows, ..]));
-        out
+        Ok(out)
     };
-    parallel::reduce(0..a.nrows(), BLOCK_ROWS, &block, &|left, right| left + right)
+    parallel::reduce(0..a.nrows(), BLOCK_ROWS, &block, &|left, right| Ok(left? + right?))
 }
 
 /// The eigenpairs of a symmetric matrix, largest eigenvalue first.
@@ -156,10 +188,13 @@ fn eigen_by_lapack(matrix: ArrayView2<f64>) -> Result<Eigen, NoConvergence> {
 ///
 /// Also returns the small upper triangular matrix whose product with it has orthonormal columns.
 /// This is Cholesky QR, shifted and repeated. Columns that depend on earlier ones turn into noise.
-pub fn conditioned(mut tall: Array2<f32>) -> Result<(Array2<f32>, Array2<f64>), NoConvergence> {
+pub fn conditioned<E: From<NoConvergence> + Send>(
+    mut tall: Array2<f32>,
+    check: &(impl Fn() -> Result<(), E> + Sync),
+) -> Result<(Array2<f32>, Array2<f64>), E> {
     let mut passes = 0;
     loop {
-        let gram = cross_product(tall.view(), tall.view()).mapv(f64::from);
+        let gram = try_cross_product(tall.view(), tall.view(), check)?.mapv(f64::from);
         let scales =
             gram.diag().mapv(|square| if square > 1e-30 { square.sqrt().recip() } else { 0.0 });
         let cosines = gram * &scales * scales.view().insert_axis(Axis(1));
@@ -173,7 +208,7 @@ pub fn conditioned(mut tall: Array2<f32>) -> Result<(Array2<f32>, Array2<f64>), 
         if is_safe || passes == 4 {
             return Ok((tall, whitening));
         }
-        tall = transformed(tall, whitening.mapv(|entry| entry as f32).view());
+        tall = transformed(tall, whitening.mapv(|entry| entry as f32).view(), check)?;
     }
 }
 
@@ -253,7 +288,8 @@ mod tests {
     #[test]
     fn nearly_parallel_columns_become_orthonormal_with_the_same_span() {
         let tall = (noise(500, 12) * 1e-4 + noise(500, 1)).mapv(|entry| entry as f32);
-        let (better, whitening) = conditioned(tall.clone()).unwrap();
+        let (better, whitening) =
+            conditioned(tall.clone(), &|| Ok::<_, NoConvergence>(())).unwrap();
         let (basis, tall) = (better.mapv(f64::from).dot(&whitening), tall.mapv(f64::from));
         assert!(
             (basis.t().dot(&basis) - Array2::<f64>::eye(12)).iter().all(|gap| gap.abs() < 1e-4)

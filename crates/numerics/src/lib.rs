@@ -18,7 +18,7 @@
 //!
 //! | feature | adds |
 //! |---|---|
-//! | `algebra` (default) | matrix products and factorisations, on faer, and the sparse eigensolver |
+//! | `algebra` (default) | matrix products and factorisations, on faer, the sparse eigensolver and the randomised SVD |
 //! | `kmeans` (default) | k-means, on linfa-clustering |
 //! | `lapack` | runs the factorisations on ndarray-linalg and the system's OpenBLAS instead |
 
@@ -28,6 +28,7 @@ pub mod parallel;
 pub mod random;
 pub mod simd;
 pub mod sparse;
+pub mod sparse_rows;
 pub mod stats;
 
 #[cfg(feature = "algebra")]
@@ -36,3 +37,5 @@ pub mod dense;
 pub mod kmeans;
 #[cfg(feature = "algebra")]
 pub mod subspace;
+#[cfg(feature = "algebra")]
+pub mod svd;

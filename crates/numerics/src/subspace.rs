@@ -16,6 +16,8 @@ use crate::{parallel, random, simd};
 const RESIDUAL_FLOOR: f64 = 2e-6;
 /// Matrices up to this size are decomposed densely, whatever the block.
 const DENSE_SIZE: usize = 200;
+/// A larger dense decomposition would take over a second, and cannot be cancelled.
+const LARGEST_DENSE_SIZE: usize = 1300;
 
 /// Settings of the eigensolver.
 #[derive(Debug, Clone, PartialEq)]
@@ -50,23 +52,27 @@ impl Subspace {
     }
 
     /// Finds the largest eigenpairs of a symmetric `matrix` whose spectrum lies in `[-1, 1]`,
-    /// leaving out its unit eigenvector `known` of eigenvalue 1.
+    /// leaving out its unit eigenvector `known` of eigenvalue 1. With zeros, none is left out.
     ///
-    /// `check` is called once for each product with a panel, and can end the work.
+    /// `step` is called once for each product with a panel, and `check` throughout the dense
+    /// algebra. Both can end the work.
     pub fn solve<E: From<NoConvergence> + Send>(
         &self,
         matrix: &Sparse<f32>,
         known: &[f32],
+        step: impl Fn() -> Result<(), E> + Sync,
         check: impl Fn() -> Result<(), E> + Sync,
     ) -> Result<Eigenpairs, E> {
-        if matrix.size() <= DENSE_SIZE.max(3 * self.block()) {
+        if matrix.size()
+            <= (3 * self.block()).clamp(DENSE_SIZE, LARGEST_DENSE_SIZE).max(self.block())
+        {
             return Ok(self.solve_densely(matrix, known)?);
         }
         let start = random::matrix(self.seed, matrix.size(), self.block());
         let mut filter = Filter { cut: 0.0, degrees: vec![5; self.block() / LANES] };
         let (mut block, mut products) = (start, 0);
         loop {
-            block = filter.apply(matrix, known, block, &check)?;
+            block = filter.apply(matrix, known, block, &step)?;
             products += filter.degrees.iter().max().unwrap_or(&0) + 1;
             let pairs = best_in_span(matrix, block, &check)?;
             let goal = (self.tolerance * (1.0 - pairs.values[self.count - 1])).max(RESIDUAL_FLOOR);
@@ -199,19 +205,20 @@ fn best_in_span<E: From<NoConvergence> + Send>(
     block: Array2<f32>,
     check: &(impl Fn() -> Result<(), E> + Sync),
 ) -> Result<Eigenpairs, E> {
-    let (block, whitening) = dense::conditioned(block)?;
+    let (block, whitening) = dense::conditioned(block, check)?;
     // Working with `matrix − I` keeps the digits of eigenvalues that are close to 1.
     let image = map_panels(block.clone(), |_, panel| {
         let mut image = Lanes::zeros(panel.len());
         matrix.update(&panel, &mut image, [1.0, -1.0, 0.0]);
         check().map(|()| image)
     })?;
-    let small = dense::cross_product(block.view(), image.view()).mapv(f64::from);
+    let small = dense::try_cross_product(block.view(), image.view(), check)?.mapv(f64::from);
     let small =
         dense::product(whitening.t(), dense::product(small.view(), whitening.view()).view());
     let dense::Eigen { values, vectors } = dense::symmetric_eigen(small.view())?;
     let rotation = dense::product(whitening.view(), vectors.view()).mapv(|entry| entry as f32);
-    let [vectors, image] = [block, image].map(|tall| dense::transformed(tall, rotation.view()));
+    let vectors = dense::transformed(block, rotation.view(), check)?;
+    let image = dense::transformed(image, rotation.view(), check)?;
     let residuals = residuals(image, &vectors, &values.mapv(|value| value as f32));
     Ok(Eigenpairs { values: values + 1.0, vectors, residuals, converged: false })
 }
@@ -239,7 +246,8 @@ mod tests {
             Vec::from_iter((0..size).flat_map(|at| [(at + 1) % size, (at + size - 1) % size]));
         let matrix = Sparse::new(&offsets, &columns, vec![0.5; columns.len()]);
         let known = vec![(size as f32).sqrt().recip(); size as usize];
-        solver.solve(&matrix, &known, || Ok::<_, NoConvergence>(())).unwrap()
+        let check = || Ok::<_, NoConvergence>(());
+        solver.solve(&matrix, &known, check, check).unwrap()
     }
 
     #[test]

@@ -22,7 +22,9 @@ def same(table, path):
     return table.to_pandas().sort_index().equals(read(path).sort_index())
 
 
-@pytest.mark.parametrize("method", nodelens.methods())
+@pytest.mark.parametrize(
+    "method", [name for name, it in nodelens.methods().items() if it["attributes"] != "required"]
+)
 def test_embed(method, tmp_path):
     path = tmp_path / "vectors.csv"
     command("embed", MISERABLES, "--method", method, "--dim", 4, "--seed", 5, "-o", path)

@@ -19,9 +19,10 @@ CLASSES = {
     for name, kind in vars(nodelens).items()
     if isinstance(kind, type) and name.lower() in nodelens.methods()
 }
+OF_EDGES = [name for name, it in nodelens.methods().items() if it["attributes"] != "required"]
 
 
-@pytest.mark.parametrize("method", [name for name in nodelens.methods() if name[:3] != "mo-"])
+@pytest.mark.parametrize("method", [name for name in OF_EDGES if name[:3] != "mo-"])
 def test_each_method_has_a_class_that_clones_and_pickles(method):
     embedder = clone(CLASSES[method](4, seed=2))
     expected = nodelens.embed(GRAPH, method, 4, seed=2)
@@ -59,7 +60,7 @@ def test_a_pipeline_finds_two_cliques():
 
 
 def test_transform_follows_the_order_of_its_own_input():
-    embedder = nodelens.ProNE(4).fit(GRAPH)
+    embedder = nodelens.NRP(4).fit(GRAPH)
     expected = [embedder.embedding_[node] for node in range(34)]
     assert np.array_equal(embedder.transform(np.array(GRAPH.edges)), expected)
     with pytest.raises(ValueError, match="only the graph that it was fitted on"):

@@ -11,7 +11,7 @@ use nodelens_numerics::simd::{self, LOOK_AHEAD};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::{Context, Error};
+use crate::{Context, Cost, Error, Operation};
 
 /// Features that share one pass over the edges.
 const BATCH: usize = 8;
@@ -211,4 +211,22 @@ impl Count for Largest {}
 fn rounded(value: f64) -> f64 {
     const DROPPED: u32 = f64::MANTISSA_DIGITS - 30;
     f64::from_bits((value.abs().min(1e290).to_bits() + (1 << (DROPPED - 1))) >> DROPPED << DROPPED)
+}
+
+/// The cost of [`closing_edges`]. Each edge is checked against the neighbours of one end that rank
+/// above it, and a node has at most √(2·edges) of those.
+pub(crate) fn triangle_cost(graph: &Graph) -> Cost {
+    const EDGE: Operation = Operation::new("triangles: orient an edge", 40.0);
+    const PAIR: Operation = Operation::new("triangles: check two edges of a node", 0.5);
+
+    let edges = graph.edge_count() as f64;
+    let mut degrees = Vec::from_iter(graph.nodes().map(|node| graph.degree(node) as f64));
+    degrees.sort_unstable_by(|a, b| b.total_cmp(a));
+    // A neighbour ranks higher about as often as an end of any edge does.
+    let (mut ends_above, mut pairs) = (0.0, 0.0);
+    for (nodes_above, degree) in degrees.into_iter().enumerate() {
+        pairs += (degree * ends_above / (2.0 * edges).max(1.0)).min(nodes_above as f64).powi(2);
+        ends_above += degree;
+    }
+    EDGE * edges + PAIR * pairs
 }

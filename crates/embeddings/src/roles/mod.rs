@@ -8,6 +8,6 @@ mod rolx;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use features::closing_edges;
+pub(crate) use features::{closing_edges, triangle_cost};
 pub use refex::{FeatureScale, Refex, RefexModel};
 pub use rolx::{Rolx, RolxModel};

@@ -190,6 +190,7 @@ impl Embedder for Refex {
             default_dimension: None,
             input_features: &["degree", "neighbor-degree"],
             has_model: true,
+            ..About::PLAIN
         }
     }
 

@@ -77,6 +77,7 @@ impl Embedder for Lsme {
             default_dimension: (self.encoder == Encoder::Autoencoder).then_some(32),
             input_features: &["degree", "clustering"],
             has_model: false,
+            ..About::PLAIN
         }
     }
 

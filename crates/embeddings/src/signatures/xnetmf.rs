@@ -72,6 +72,7 @@ impl Embedder for XNetMf {
             default_dimension: Some(32),
             input_features: &["degree"],
             has_model: false,
+            ..About::PLAIN
         }
     }
 

@@ -66,6 +66,7 @@ impl Embedder for Node2Vec {
             default_dimension: Some(128),
             input_features: &[],
             has_model: true,
+            ..About::PLAIN
         }
     }
 

@@ -72,6 +72,9 @@ impl Embedder for Line {
             default_dimension: Some(128),
             input_features: &[],
             has_model: true,
+            two_sided_limit: (self.order == LineOrder::Second)
+                .then_some("of the second order cannot compare a node with one of the other side"),
+            ..About::PLAIN
         }
     }
 

@@ -96,6 +96,7 @@ impl Embedder for Role2Vec {
             default_dimension: Some(128),
             input_features: &["degree"],
             has_model: true,
+            ..About::PLAIN
         }
     }
 

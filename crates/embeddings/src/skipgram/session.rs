@@ -77,11 +77,7 @@ impl<'a> Session<'a> {
         let rows = ids.iter().map(|id| model.ids.index_of(id)).enumerate();
         let known: Vec<_> = rows.filter_map(|(node, row)| Some((node, row? as usize))).collect();
         if known.is_empty() {
-            let example = ids.get(0);
-            return Err(Error::Model(format!(
-                "it knows none of the graph's nodes, such as {example:?}, and new nodes are placed \
-                 among known ones"
-            )));
+            return Err(Error::unknown_nodes(graph));
         }
         let proximity = (context.about.family == Family::Proximity).then_some(graph);
         let (old, new) = (known.len(), ids.len() - known.len());

@@ -7,7 +7,7 @@ use nodelens_numerics::chebyshev::{self, Terms};
 use nodelens_numerics::sparse::{LANES, Lanes};
 use nodelens_numerics::{simd, stats};
 
-use super::{Weights, product_cost};
+use crate::weights::{Weights, product_cost};
 use crate::{About, Context, Cost, Embedder, Error, Family, Operation, Trained};
 
 const SAMPLE: Operation = Operation::new("graphwave: sample a wavelet", 0.07);
@@ -87,6 +87,7 @@ impl Embedder for GraphWave {
             default_dimension: Some(100),
             input_features: &[],
             has_model: false,
+            ..About::PLAIN
         }
     }
 

@@ -1,66 +1,63 @@
 //! Methods that work with the spectrum of a graph's matrices.
 
+mod fastrp;
 mod graphwave;
+mod netmf;
+mod nrp;
 mod prone;
+mod regularized;
 mod spectral;
 #[cfg(test)]
 mod tests;
 
+pub use fastrp::FastRp;
 pub use graphwave::GraphWave;
+pub use netmf::NetMf;
+pub use nrp::Nrp;
 pub use prone::Prone;
+pub(crate) use regularized::Spectrum;
 pub use spectral::Spectral;
 
-use nodelens_graph_core::{Adjacency, Graph};
-use nodelens_numerics::dense::Real;
-use nodelens_numerics::sparse::{LANES, Sparse};
-use rayon::prelude::*;
+use ndarray::Array2;
+use nodelens_graph_core::Graph;
+use nodelens_numerics::sparse::{LANES, Sparse, map_panels};
+use nodelens_numerics::svd::Operator;
 
-use crate::{Cost, Operation};
+use crate::{Context, Error, Request};
 
-/// The edge weights of an undirected graph, scaled to a mean of 1 so that no sum overflows.
-struct Weights<'a> {
-    arcs: &'a Adjacency,
-    unit: f64,
-    /// The total weight at each node.
-    strengths: Vec<f64>,
+/// A square sparse matrix with its transpose, as the randomised SVD takes it.
+struct WithTranspose<'a> {
+    forward: Sparse<'a, f32>,
+    backward: Sparse<'a, f32>,
+    request: &'a Request,
 }
 
-impl<'a> Weights<'a> {
-    fn of(graph: &'a Graph) -> Self {
-        let arcs = graph.outgoing();
-        let unit = arcs.weights().map_or(1.0, |weights| {
-            let largest = weights.iter().copied().fold(0.0, f64::max);
-            largest * (weights.iter().map(|w| w / largest).sum::<f64>() / weights.len() as f64)
-        });
-        let mut weights = Self { arcs, unit: unit.max(f64::MIN_POSITIVE), strengths: Vec::new() };
-        let strength = |node| arcs.arcs(node).map(|arc| weights.get(arc)).sum();
-        weights.strengths = graph.nodes().into_par_iter().map(strength).collect();
-        weights
+impl Operator<Error> for WithTranspose<'_> {
+    fn shape(&self) -> (usize, usize) {
+        (self.forward.size(), self.forward.size())
     }
 
-    fn get(&self, arc: usize) -> f64 {
-        (self.arcs.weight(arc) / self.unit).max(1e-30)
+    fn times(&self, block: Array2<f32>) -> Result<Array2<f32>, Error> {
+        map_panels(block, |_, panel| self.request.check()().map(|()| self.forward.times(&panel)))
     }
 
-    /// The matrix that has `entry(row, column, weight)` wherever there is an edge.
-    fn matrix<T: Real>(&self, entry: impl Fn(usize, usize, f64) -> T + Sync) -> Sparse<'a, T> {
-        let values = self.arcs.map_arcs(|u, v, arc| entry(u as usize, v as usize, self.get(arc)));
-        Sparse::new(self.arcs.offsets(), self.arcs.targets(), values)
-    }
-
-    /// `D^(−½)·A·D^(−½)`, whose spectrum lies in `[-1, 1]`.
-    fn normalized<T: Real>(&self, cast: fn(f64) -> T) -> Sparse<'a, T> {
-        self.matrix(|u, v, weight| cast(weight / (self.strengths[u] * self.strengths[v]).sqrt()))
+    fn gram_times(&self, block: Array2<f32>) -> Result<Array2<f32>, Error> {
+        let stage = self.request.monitor.stage("factoring", block.ncols().div_ceil(LANES));
+        map_panels(block, |_, panel| {
+            self.request.monitor.check()?;
+            let product = self.backward.times(&self.forward.times(&panel));
+            Ok(stage.advance(1).map(|()| product)?)
+        })
     }
 }
 
-/// One product of a graph's matrix with so many `f32` vectors.
-fn product_cost(graph: &Graph, vectors: usize) -> Cost {
-    const CACHED_ARC: Operation = Operation::new("sparse product: arc, in cache", 0.7);
-    const ARC: Operation = Operation::new("sparse product: arc", 1.5);
-    const ROW: Operation = Operation::new("sparse product: row", 8.0);
+/// The number of nodes that have edges.
+pub(crate) fn joined_nodes(graph: &Graph) -> usize {
+    graph.nodes().filter(|&node| graph.degree(node) > 0).count()
+}
 
-    let (nodes, arcs) = (graph.node_count() as f64, 2.0 * graph.edge_count() as f64);
-    let arc = if nodes < 3e4 { CACHED_ARC } else { ARC };
-    (arc * arcs + ROW * nodes) * vectors.div_ceil(LANES) as f64
+/// The dimension for a method that factors a matrix with a row for each node that has edges.
+fn factor_dimension(graph: &Graph, context: &mut Context) -> Result<usize, Error> {
+    let joined = joined_nodes(graph);
+    context.dense_dimension(joined, &format!("{joined} nodes have edges"))
 }

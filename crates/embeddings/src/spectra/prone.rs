@@ -1,17 +1,16 @@
 //! ProNE (Zhang et al., IJCAI 2019).
 
-use ndarray::{Array2, Zip, s};
+use ndarray::Array2;
 use nodelens_graph_core::{Graph, Monitor};
 use nodelens_numerics::chebyshev::{self, Terms};
+use nodelens_numerics::dense;
 use nodelens_numerics::sparse::{LANES, map_panels};
-use nodelens_numerics::{dense, random};
+use nodelens_numerics::svd::{self, Operator, RandomizedSvd};
 use rayon::prelude::*;
 
-use super::{Weights, product_cost};
-use crate::{About, Context, Cost, Embedder, Error, Family, Operation, Request, Trained, vectors};
-
-const MULTIPLY: Operation = Operation::new("prone: dense multiply-add", 0.06);
-const PASS: Operation = Operation::new("prone: pass over a cell", 4.0);
+use super::{WithTranspose, factor_dimension};
+use crate::weights::{Weights, dense_cost, eigen_cost, product_cost};
+use crate::{About, Context, Cost, Embedder, Error, Family, Request, Trained, placement, vectors};
 
 settings! {
     /// ProNE: a factorisation of the edges, then smoothed over the graph.
@@ -27,7 +26,7 @@ settings! {
 
 impl Prone {
     /// Factors the matrix of `ln(step probability / noise probability)` over the edges.
-    fn factor(
+    pub(crate) fn factor(
         &self,
         weights: &Weights,
         dimension: usize,
@@ -46,19 +45,33 @@ impl Prone {
             (logs[u][0] - logs[v][1] + if weight == 1.0 { 0.0 } else { weight.ln() }) as f32
         };
         let (forward, backward) = (weights.matrix(entry), weights.matrix(|u, v, w| entry(v, u, w)));
+        let matrix = WithTranspose { forward, backward, request };
+        let svd =
+            RandomizedSvd { rank: dimension, iterations: self.iterations, seed: request.seed };
+        principal(matrix.times(svd.basis(&matrix, &request.check())?)?, dimension, request)
+    }
 
-        let stage = request.monitor.stage("factoring", self.iterations);
-        let check = |panel| request.monitor.check().map(|()| panel);
-        let width = (dimension + 8).next_multiple_of(LANES).min(strengths.len());
-        let mut basis = random::matrix(request.seed, strengths.len(), width);
-        for _ in 0..self.iterations {
-            let grown =
-                map_panels(basis, |_, panel| check(backward.times(&forward.times(&panel))))?;
-            let (grown, whitening) = dense::conditioned(grown)?;
-            basis = dense::transformed(grown, whitening.mapv(|entry| entry as f32).view());
-            stage.advance(1)?;
-        }
-        principal(map_panels(basis, |_, panel| check(forward.times(&panel)))?, dimension)
+    pub(crate) fn factor_cost(&self, graph: &Graph, dimension: usize) -> Cost {
+        let (width, rounds) = ((dimension + 8).min(graph.node_count()), self.iterations as f64);
+        product_cost(graph, width) * (2.0 * rounds + 1.0)
+            + dense_cost(graph, width, rounds + 2.0)
+            + eigen_cost(width) * 2.0
+    }
+
+    /// The smoothed `vectors`, turned to their principal axes.
+    pub(super) fn propagate(
+        &self,
+        weights: &Weights,
+        vectors: Array2<f32>,
+        request: &Request,
+    ) -> Result<Array2<f32>, Error> {
+        let dimension = vectors.ncols();
+        principal(self.smooth(weights, vectors, &request.monitor)?, dimension, request)
+    }
+
+    pub(super) fn propagation_cost(graph: &Graph, dimension: usize) -> Cost {
+        let width = dimension.min(graph.node_count());
+        product_cost(graph, width) * 9.0 + dense_cost(graph, width, 2.0) + eigen_cost(width)
     }
 
     /// Multiplies by `(A + I)·(I − g(L))`, where `g` is the paper's band-pass filter.
@@ -81,23 +94,19 @@ impl Prone {
                 Terms::new(&walk, -1.0..=1.0, panel).sums(&series, || monitor.check())?;
             stage.advance(1).map(|()| sums.remove(0))
         })?;
-        Zip::from(smooth.rows_mut())
-            .and(&totals)
-            .par_for_each(|mut row, &total| row *= total as f32);
+        vectors::scale_rows(&mut smooth, |node| totals[node]);
         Ok(smooth)
     }
 }
 
 /// `U·√Σ` of the first singular triples of `tall`, with rows of length 1.
-fn principal(tall: Array2<f32>, count: usize) -> Result<Array2<f32>, Error> {
-    let dense::Eigen { values, vectors } = dense::symmetric_eigen(dense::gram(tall.view()).view())?;
-    // Directions that hold nothing but rounding stay zero.
-    let scale = |&square: &f64| if square > 1e-11 * values[0] { square.powf(-0.25) } else { 0.0 };
-    let mut rotation = &vectors.slice(s![.., ..count]) * &values.slice(s![..count]).map(scale);
-    dense::fix_signs(&mut rotation);
-    let mut result = dense::product(tall.view(), rotation.mapv(|entry| entry as f32).view());
-    vectors::normalize_rows(&mut result);
-    Ok(result)
+pub(super) fn principal(
+    tall: Array2<f32>,
+    count: usize,
+    request: &Request,
+) -> Result<Array2<f32>, Error> {
+    let axes = svd::axes(tall.view(), count, 0.5, &request.check())?;
+    Ok(vectors::unit_rows(dense::try_product(tall.view(), axes.view(), &request.check())?))
 }
 
 impl Embedder for Prone {
@@ -112,23 +121,20 @@ impl Embedder for Prone {
             walks: false,
             default_dimension: Some(128),
             input_features: &[],
-            has_model: false,
+            has_model: true,
+            ..About::PLAIN
         }
     }
 
     fn cost(&self, graph: &Graph, dimension: usize) -> Cost {
-        let (width, rounds) = (dimension + 8, self.iterations as f64);
-        let cells = graph.node_count() as f64 * width as f64;
-        let dense = MULTIPLY * (cells * width as f64) + PASS * cells;
-        product_cost(graph, width) * (2.0 * rounds + 10.0) + dense * (rounds + 4.0)
+        self.factor_cost(graph, dimension) + Self::propagation_cost(graph, dimension)
     }
 
     fn train(&self, graph: &Graph, context: &mut Context) -> Result<Trained, Error> {
-        let joined = graph.nodes().filter(|&node| graph.degree(node) > 0).count();
-        let dimension = context.dense_dimension(joined, &format!("{joined} nodes have edges"))?;
-        let weights = Weights::of(graph);
-        let factors = self.factor(&weights, dimension, context.request)?;
-        let smooth = self.smooth(&weights, factors, &context.request.monitor)?;
-        Ok(vectors::widen(principal(smooth, dimension)?.view()).into())
+        placement::train(graph, context, |context| {
+            let (dimension, weights) = (factor_dimension(graph, context)?, Weights::of(graph));
+            let factors = self.factor(&weights, dimension, context.request)?;
+            self.propagate(&weights, factors, context.request)
+        })
     }
 }

@@ -6,8 +6,10 @@ use nodelens_numerics::sparse::LANES;
 use nodelens_numerics::subspace::Subspace;
 use nodelens_numerics::{dense, random};
 
-use super::{Weights, product_cost};
-use crate::{About, Context, Cost, Embedder, Error, Family, Operation, Trained, vectors};
+use crate::weights::{Weights, eigen_cost, product_cost};
+use crate::{
+    About, Context, Cost, Embedder, Error, Family, Operation, Trained, placement, vectors,
+};
 
 const ROTATION: Operation = Operation::new("spectral: rotate the block", 0.6);
 
@@ -47,7 +49,7 @@ impl Spectral {
         let stage =
             request.monitor.stage("finding eigenvectors", solver.products * solver.block() / LANES);
         let matrix = weights.normalized(|entry| entry as f32);
-        let pairs = solver.solve(&matrix, &trivial, || Ok::<_, Error>(stage.advance(1)?))?;
+        let pairs = solver.solve(&matrix, &trivial, || Ok(stage.advance(1)?), request.check())?;
         if !pairs.converged {
             let (products, worst) = (solver.products, pairs.residuals.fold(0.0, |a, &b| b.max(a)));
             context.notice(format!(
@@ -70,33 +72,8 @@ impl Spectral {
         dense::fix_signs(&mut map);
         Ok(map)
     }
-}
 
-impl Embedder for Spectral {
-    fn about(&self) -> About {
-        About {
-            name: "spectral",
-            title: "Spectral",
-            family: Family::Proximity,
-            captures: "communities, from the Laplacian's smoothest eigenvectors",
-            ignores_weights: None,
-            uses_direction: false,
-            walks: false,
-            default_dimension: Some(128),
-            input_features: &[],
-            has_model: false,
-        }
-    }
-
-    fn cost(&self, graph: &Graph, dimension: usize) -> Cost {
-        let (solver, nodes) = (self.solver(graph, dimension, 0), graph.node_count() as f64);
-        // Sparse graphs have small gaps between their eigenvalues.
-        let products = 45.0 + 2.0 * nodes.sqrt() * nodes / graph.edge_count().max(1) as f64;
-        product_cost(graph, solver.block()) * products.min(solver.products as f64)
-            + ROTATION * (nodes * (solver.block() as f64).powi(2))
-    }
-
-    fn train(&self, graph: &Graph, context: &mut Context) -> Result<Trained, Error> {
+    fn vectors(&self, graph: &Graph, context: &mut Context) -> Result<Array2<f32>, Error> {
         let Components { of_node, sizes } = Components::of(graph);
         let joined: usize = sizes.iter().filter(|&&size| size > 1).sum();
         let why = format!("{joined} nodes have edges, and one eigenvector is constant");
@@ -133,6 +110,37 @@ impl Embedder for Spectral {
         if self.normalize {
             vectors::normalize_rows(&mut map);
         }
-        Ok(vectors::widen(map.view()).into())
+        Ok(map)
+    }
+}
+
+impl Embedder for Spectral {
+    fn about(&self) -> About {
+        About {
+            name: "spectral",
+            title: "Spectral",
+            family: Family::Proximity,
+            captures: "communities, from the Laplacian's smoothest eigenvectors",
+            ignores_weights: None,
+            uses_direction: false,
+            walks: false,
+            default_dimension: Some(128),
+            input_features: &[],
+            has_model: true,
+            ..About::PLAIN
+        }
+    }
+
+    fn cost(&self, graph: &Graph, dimension: usize) -> Cost {
+        let (solver, nodes) = (self.solver(graph, dimension, 0), graph.node_count() as f64);
+        // Sparse graphs have small gaps between their eigenvalues.
+        let products = 45.0 + 2.0 * nodes.sqrt() * nodes / graph.edge_count().max(1) as f64;
+        product_cost(graph, solver.block()) * products.min(solver.products as f64)
+            + ROTATION * (nodes * (solver.block() as f64).powi(2))
+            + eigen_cost(solver.block().min(graph.node_count())) * 5.0
+    }
+
+    fn train(&self, graph: &Graph, context: &mut Context) -> Result<Trained, Error> {
+        placement::train(graph, context, |context| self.vectors(graph, context))
     }
 }

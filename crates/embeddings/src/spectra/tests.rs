@@ -2,7 +2,7 @@ use ndarray::{Array1, Array2, ArrayView2, Axis, s};
 use nodelens_graph_core::{Direction, Graph, generators};
 use nodelens_numerics::dense::{self, Eigen};
 
-use crate::{Embedder, Error, GraphWave, Prone, Request, Spectral};
+use crate::{Embedder, Error, FastRp, GraphWave, NetMf, Nrp, Prone, Request, Spectral};
 
 fn embed(method: &dyn Embedder, graph: &Graph, dimension: usize) -> Array2<f64> {
     let embedding = method.embed(graph, &Request::with_dimension(dimension)).unwrap();
@@ -126,4 +126,74 @@ fn graphwave_gives_alike_nodes_the_very_same_row() {
 fn graphwave_refuses_a_large_graph_with_its_estimate() {
     let result = GraphWave::default().embed(&generators::ring(300_000), &Request::default());
     assert!(matches!(result, Err(Error::Refused(why)) if why.contains("seconds")));
+}
+
+fn steps(graph: &Graph) -> Array2<f64> {
+    adjacency(graph)
+        / adjacency(graph).sum_axis(Axis(1)).mapv(|sum| sum.max(1e-9)).insert_axis(Axis(1))
+}
+
+#[test]
+fn fastrp_agrees_with_its_definition_in_dense_matrices() {
+    let graph = weighted(generators::karate_club());
+    let method = FastRp { hop1: 0.5, hop2: 0.0, hop3: 2.0, hop4: 0.0, beta: -0.5 };
+    let start = method.start(&crate::weights::Weights::of(&graph), 40, 0).mapv(f64::from);
+    let walk = steps(&graph);
+    let first = walk.dot(&start);
+    let expected = 2.0 * unit_rows(walk.dot(&walk).dot(&first)) + 0.5 * unit_rows(first);
+    assert!((embed(&method, &graph, 40) - expected).iter().all(|gap| gap.abs() < 1e-5));
+}
+
+#[test]
+fn netmf_agrees_with_its_definition_in_dense_matrices() {
+    let graph = weighted(generators::karate_club());
+    let degrees = adjacency(&graph).sum_axis(Axis(0));
+    let degrees = &degrees + 0.1 * degrees.mean().unwrap();
+    let roots = degrees.sqrt();
+    let normalized = adjacency(&graph) / &roots / roots.view().insert_axis(Axis(1));
+    let Eigen { values, vectors } = dense::symmetric_eigen(normalized.view()).unwrap();
+    let gains = (&values / values[0]).mapv(|x| ((x + x * x + x * x * x) / 3.0).max(0.0));
+    let factors = vectors / roots.insert_axis(Axis(1));
+    let matrix =
+        ((&factors * &gains).dot(&factors.t()) * degrees.sum() / 2.0).mapv(|x| x.max(0.0).ln_1p());
+    let Eigen { values, vectors } = dense::symmetric_eigen(matrix.dot(&matrix).view()).unwrap();
+    let expected = unit_rows(&vectors.slice(s![.., ..6]) * &values.slice(s![..6]).powf(0.25));
+    let ours = embed(&NetMf { window: 3, negatives: 2.0, ..NetMf::default() }, &graph, 6);
+    assert_same_geometry(ours.view(), expected.view(), 0.01);
+}
+
+#[test]
+fn the_quick_logarithm_is_accurate() {
+    for x in (0..3000).map(|step| 1.01f32.powi(step)) {
+        assert!((super::netmf::ln(x) - x.ln()).abs() < 1e-5, "{x}");
+    }
+}
+
+/// PageRank without the walks of no steps, each row times its out-degree, for a restart of ½.
+fn reweighted_pagerank(graph: &Graph) -> Array2<f64> {
+    let (walk, nodes) = (steps(graph), graph.node_count());
+    let (mut reach, mut sum) = (Array2::eye(nodes), Array2::zeros((nodes, nodes)));
+    for length in 1..=7 {
+        reach = reach.dot(&walk);
+        sum += &(0.5f64.powi(length) * &reach);
+    }
+    sum * adjacency(graph).sum_axis(Axis(1)).insert_axis(Axis(1))
+}
+
+#[test]
+fn nrp_at_full_rank_scores_arcs_by_pagerank() {
+    let arcs = [(0, 1), (1, 2), (2, 0), (2, 3), (3, 4), (4, 1), (0, 4), (4, 5)];
+    let graph = Graph::from_edges(6, arcs, Direction::Directed).unwrap();
+    let vectors = embed(&Nrp::default(), &graph, 12);
+    let scores = vectors.slice(s![.., ..6]).dot(&vectors.slice(s![.., 6..]).t());
+    assert!((scores - reweighted_pagerank(&graph)).iter().all(|gap| gap.abs() < 1e-3));
+}
+
+#[test]
+fn nrp_without_direction_keeps_the_positive_part_of_pagerank() {
+    let club = generators::karate_club();
+    let Eigen { values, vectors } =
+        dense::symmetric_eigen(reweighted_pagerank(&club).view()).unwrap();
+    let expected = vectors * values.mapv(|value| value.max(0.0).sqrt());
+    assert_same_geometry(embed(&Nrp::default(), &club, 34).view(), expected.view(), 0.01);
 }

@@ -63,6 +63,7 @@ impl Embedder for Struc2Vec {
             default_dimension: Some(128),
             input_features: &["degree"],
             has_model: true,
+            ..About::PLAIN
         }
     }
 
