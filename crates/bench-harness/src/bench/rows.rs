@@ -5,7 +5,8 @@ pub(super) struct Row {
     /// The graph that it runs on unless another is asked for.
     pub graph: &'static str,
     pub task: Task,
-    /// Each peer's name, and its task in `peer.py` followed by any settings.
+    /// Each peer's name, and its task in `peer.py` followed by any settings. A peer named
+    /// [`OURSELVES`] is another method of ours.
     pub peers: &'static [(&'static str, &'static str)],
     pub target: f64,
 }
@@ -49,6 +50,7 @@ const fn row(
 
 /// The name of a seeded power-law graph of the size of Twitch Gamers.
 pub(super) const LARGE: &str = "large";
+pub(super) const OURSELVES: &str = "nodelens";
 const BLOG: &str = "blogcatalog";
 const EUROPE: &str = "europe-airports";
 
@@ -63,6 +65,8 @@ pub(super) const ROWS: &[Row] = &[
     row("line-second", BLOG, embed("line:order=second"), &[("ensmallen", "line2")], 5.0),
     row("prone", BLOG, embed("prone"), &[("nodevectors", "prone")], 5.0),
     row("spectral", BLOG, Task::Embed { method: "spectral", dimension: 128, judge: "--normalize" }, &[("scipy", "spectral")], 2.0),
+    row("fastrp", LARGE, embed("fastrp"), &[("fastrp", "fastrp"), ("scipy", "fastrp")], 2.0),
+    row("blend", LARGE, Task::Embed { method: "blend", dimension: 256, judge: "" }, &[(OURSELVES, "prone")], 0.25),
     row("rolx", EUROPE, Task::Embed { method: "rolx", dimension: 8, judge: "" }, &[("graphrole", "rolx")], 20.0),
     row("graphwave", EUROPE, embed("graphwave"), &[("karateclub", "graphwave")], 20.0),
     row("role2vec", EUROPE, embed("role2vec:labels=wl"), &[("karateclub", "role2vec")], 20.0),

@@ -29,7 +29,11 @@ pub fn against_peers(measured: &[Measured]) -> Table {
             milliseconds(Some(ours.seconds)),
             peer.name.clone(),
             milliseconds(Some(peer.seconds)),
-            format!("{:.1}", peer.seconds / ours.seconds),
+            format!(
+                "{:.*}",
+                1 + usize::from(peer.seconds < ours.seconds),
+                peer.seconds / ours.seconds
+            ),
             target.to_string(),
             format!("{} / {}", memory(ours), memory(peer)),
             f1.map(|(a, b)| format!("{} / {}", quality(a), quality(b))).unwrap_or_default(),

@@ -10,7 +10,7 @@ use nodelens::numerics::parallel;
 
 use super::Timing;
 use super::programs::{self, Programs};
-use super::rows::{Row, Task};
+use super::rows::{OURSELVES, Row, Task};
 
 /// A run of ours is repeated until the runs have taken this long together, or number this many.
 const ENOUGH_SECONDS: f64 = 1.5;
@@ -120,6 +120,11 @@ impl Trial<'_> {
             return Ok(vec![programs.reference_psi(&self.features(), &vectors)?]);
         }
         let run = |&(name, task): &(&str, &str)| match self.row.task {
+            Task::Embed { .. } if name == OURSELVES => {
+                let (flags, theirs) = (format!("-m {task} -o"), programs.scratch("peer.emb"));
+                let timing = programs.nodelens("embed", &[self.graph], &flags, &[&theirs])?;
+                Ok(Timing { name: format!("our {task}"), f1: self.judge(&theirs)?, ..timing })
+            }
             Task::Embed { .. } => {
                 let theirs = programs.scratch("peer.emb");
                 let timing = programs.peer(name, task, self.graph, "--out", &[&theirs])?;
