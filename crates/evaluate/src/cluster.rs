@@ -8,9 +8,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::error::{check_at_least, check_columns, check_labels, check_range};
-use crate::metrics::Agreement;
+use crate::intervals::{Jackknife, Repeated, SHARE, TestSets};
+use crate::metrics::{Agreement, Case};
 use crate::scale::rows_of;
 pub use crate::silhouette::silhouette;
+use crate::silhouette::silhouettes;
 use crate::splits::sample_nodes;
 
 /// Every start runs this long on a sample of this size, and only the tightest goes on.
@@ -48,12 +50,13 @@ pub struct ClusterScores {
     /// The sum of squared distances from the nodes to their centres.
     pub inertia: f64,
     /// The mean silhouette, from −1 to 1.
-    pub silhouette: f64,
+    pub silhouette: Repeated,
     /// The nodes that the silhouette was taken on.
     pub silhouette_nodes: usize,
-    /// NMI and ARI on the labelled nodes, if there are labels.
-    #[serde(flatten)]
-    pub agreement: Option<Agreement>,
+    /// The normalised mutual information with the classes, if there are labels.
+    pub nmi: Option<Repeated>,
+    /// The adjusted Rand index with the classes, if there are labels.
+    pub ari: Option<Repeated>,
     /// What a user should know.
     pub notices: Vec<Message>,
 }
@@ -107,18 +110,25 @@ impl ClusterParams {
         }
         let clusters_of =
             |nodes: &[u32]| Vec::from_iter(nodes.iter().map(|&v| best.of_point[v as usize]));
-        let silhouette =
-            silhouette(rows_of(points, &sample).view(), &clusters_of(&sample), monitor)?;
-        let agreement = labels
-            .zip(classes)
-            .map(|(labels, classes)| Agreement::of(&classes, &clusters_of(&labels.nodes)));
+        let widths = silhouettes(rows_of(points, &sample).view(), &clusters_of(&sample), monitor)?;
+        let silhouette = Jackknife::mean_of(sample.iter().copied().zip(widths));
+        let agreement = labels.zip(classes).map(|(labels, classes)| {
+            let case =
+                |(&node, truth)| Case { node, truth, predicted: best.of_point[node as usize] };
+            Agreement::of(&Vec::from_iter(labels.nodes.iter().zip(classes).map(case)))
+        });
+        let labelled = labels.map_or(0, |labels| labels.nodes.len());
+        let on = |nodes, figure: Jackknife, bounds| {
+            Repeated::of_splits(&[figure], TestSets::fixed(nodes), bounds)
+        };
         Ok(ClusterScores {
             clusters: found,
             inertia: best.inertia.min(f64::MAX),
             of_node: best.of_point,
-            silhouette,
+            silhouette: on(sample.len(), silhouette, -1.0..=1.0),
             silhouette_nodes: sample.len(),
-            agreement,
+            nmi: agreement.map(|it| on(labelled, it.nmi, SHARE)),
+            ari: agreement.map(|it| on(labelled, it.ari, -1.0..=1.0)),
             notices,
         })
     }

@@ -20,12 +20,35 @@ pub enum Error {
     UnknownNode { node: u32, nodes: usize },
     #[error("{task} needs {needs}")]
     Unsuitable { task: &'static str, needs: String },
+    #[error("{}", leak(.columns, .table, .labels))]
+    LabelInInput { columns: Vec<String>, table: String, labels: String },
+    #[error(transparent)]
+    Communities(nodelens_node_features::Error),
     #[error(transparent)]
     Algebra(#[from] NoConvergence),
     #[error(transparent)]
     Model(nodelens_models::Error),
     #[error(transparent)]
     Cancelled(#[from] Cancelled),
+}
+
+fn leak(columns: &[String], table: &str, labels: &str) -> String {
+    let named = Vec::from_iter(columns.iter().take(3).map(|name| format!("{name:?}"))).join(", ");
+    let (found, them) = match columns.len() {
+        1 => (format!("the column {named} of {table} is"), "it"),
+        2 | 3 => (format!("the columns {named} of {table} are"), "them"),
+        all => (format!("the columns {named} and {} more of {table} are", all - 3), "them"),
+    };
+    format!("{found} the label {labels:?} itself, so any score would be perfect; remove {them}")
+}
+
+impl From<nodelens_node_features::Error> for Error {
+    fn from(error: nodelens_node_features::Error) -> Self {
+        match error {
+            nodelens_node_features::Error::Cancelled(cancelled) => Self::Cancelled(cancelled),
+            other => Self::Communities(other),
+        }
+    }
 }
 
 impl From<nodelens_models::Error> for Error {

@@ -24,21 +24,25 @@
 //! | [`psi`] | Do distances in the embedding follow a node feature, and in which dimensions? |
 //! | [`probes`] | Can a model read the features off the embedding? Gives the role score. |
 //! | [`explain`] | Which dimension carries which feature? |
-//! | [`cge`] | Does the embedding keep communities and edges? |
+//! | [`communities`] | Can a model read a node's community off it? Gives the community score. |
+//! | [`cge`] | Do its distances account for communities and edges? |
 //! | [`tasks`], [`links`], [`cluster`] | How does it do at predicting labels and links, and at clustering? |
-//! | [`ranking`], [`baselines`] | Is one embedding really ahead of another, or of no embedding at all? |
+//! | [`intervals`], [`baselines`] | Is one embedding really ahead of another, or of no embedding at all? |
+//! | [`leaks`] | Is the label itself among the inputs? |
 
 pub mod baselines;
 pub mod cge;
 pub mod cluster;
+pub mod communities;
 mod error;
 pub mod explain;
+pub mod intervals;
+pub mod leaks;
 pub mod links;
 pub mod metrics;
 mod non_edges;
 pub mod probes;
 pub mod psi;
-pub mod ranking;
 mod scale;
 mod silhouette;
 mod splits;

@@ -1,65 +1,110 @@
 //! The measures of a prediction, defined as scikit-learn defines them.
 //!
-//! The slices given to one function must have the same length. An undefined ratio is 0.
+//! Each is a [`Jackknife`], so each case names the node that it belongs to. An undefined ratio is 0.
 
 use std::collections::BTreeMap;
 
-use nodelens_numerics::stats;
+use crate::intervals::{Jackknife, NodeSum};
 
-fn ratio(part: f64, whole: f64) -> f64 {
-    if whole > 0.0 { part / whole } else { 0.0 }
+/// One prediction.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Case<T, P = T> {
+    /// The node that it is about.
+    pub node: u32,
+    /// What is true.
+    pub truth: T,
+    /// What was predicted.
+    pub predicted: P,
 }
 
-/// The area under the ROC curve, with ties counting half, or `None` if only one class occurs.
-pub fn auc(truth: &[bool], scores: &[f64]) -> Option<f64> {
-    let ranks = stats::ranks(scores).into_iter().zip(truth).filter(|&(_, &positive)| positive);
-    let (positives, sum) =
-        ranks.fold((0.0, 0.0), |(count, sum), (rank, _)| (count + 1.0, sum + rank));
-    let pairs = positives * (truth.len() as f64 - positives);
-    (pairs > 0.0).then(|| (sum - positives * (positives + 1.0) / 2.0) / pairs)
+/// How well scores put the positive cases first.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct OrderMetrics {
+    /// The area under the ROC curve, with ties counting half.
+    pub auc: Jackknife,
+    /// The mean precision at the score of each positive case. Chance gives the share of positives.
+    pub average_precision: Jackknife,
+}
+
+impl OrderMetrics {
+    /// Measures scores, where higher means positive. It is `None` if only one class occurs.
+    pub fn of(cases: impl IntoIterator<Item = Case<bool, f64>>) -> Option<Self> {
+        let mut cases = Vec::from_iter(cases);
+        cases.sort_unstable_by(|a, b| b.predicted.total_cmp(&a.predicted));
+        let [mut positives, mut negatives] = [NodeSum::default(); 2];
+        let [mut mistakes, mut precisions] = [Jackknife::constant(0.0); 2];
+        for tied in cases.chunk_by(|a, b| a.predicted == b.predicted) {
+            let found = tied.iter().filter(|case| case.truth).map(|case| (case.node, 1.0));
+            let higher = found.clone().next().map(|_| negatives.total());
+            for case in tied {
+                if case.truth { &mut positives } else { &mut negatives }.add(case.node, 1.0);
+            }
+            let Some(higher) = higher else { continue };
+            let (found, right, wrong) =
+                (Jackknife::sum_of(found), positives.total(), negatives.total());
+            mistakes = mistakes + found * (higher + wrong) * 0.5;
+            precisions = precisions + found * right.ratio(right + wrong);
+        }
+        let pairs = positives.total() * negatives.total();
+        // Without its only positive a test says nothing, which is an AUC of a half.
+        let auc = mistakes.zip(pairs, |wrong, all| if all > 0.0 { 1.0 - wrong / all } else { 0.5 });
+        let average_precision = precisions.ratio(positives.total());
+        (pairs.value > 0.0).then_some(Self { auc, average_precision })
+    }
 }
 
 /// The counts of a yes-or-no prediction.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Confusion {
     /// Indexed by the truth, then by the prediction.
-    counts: [[f64; 2]; 2],
+    counts: [[NodeSum; 2]; 2],
 }
 
-impl FromIterator<(bool, bool)> for Confusion {
-    /// Counts pairs of a truth and a prediction.
-    fn from_iter<I: IntoIterator<Item = (bool, bool)>>(cases: I) -> Self {
-        let mut counts = [[0.0; 2]; 2];
-        cases.into_iter().for_each(|(truth, said)| counts[truth as usize][said as usize] += 1.0);
-        Self { counts }
+impl FromIterator<Case<bool>> for Confusion {
+    fn from_iter<I: IntoIterator<Item = Case<bool>>>(cases: I) -> Self {
+        let mut confusion = Self::default();
+        cases.into_iter().for_each(|case| confusion.add(case));
+        confusion
     }
 }
 
 impl Confusion {
+    fn add(&mut self, Case { node, truth, predicted }: Case<bool>) {
+        self.counts[usize::from(truth)][usize::from(predicted)].add(node, 1.0);
+    }
+
+    fn totals(&self) -> [[Jackknife; 2]; 2] {
+        self.counts.each_ref().map(|row| row.each_ref().map(NodeSum::total))
+    }
+
     /// The share of cases predicted rightly.
-    pub fn accuracy(&self) -> f64 {
-        ratio(self.counts[0][0] + self.counts[1][1], self.counts.as_flattened().iter().sum())
+    pub fn accuracy(&self) -> Jackknife {
+        let [[rejections, false_alarms], [misses, hits]] = self.totals();
+        (hits + rejections).ratio(hits + rejections + false_alarms + misses)
     }
 
     /// The share of predicted positives that are positive.
-    pub fn precision(&self) -> f64 {
-        ratio(self.counts[1][1], self.counts[1][1] + self.counts[0][1])
+    pub fn precision(&self) -> Jackknife {
+        let [[_, false_alarms], [_, hits]] = self.totals();
+        hits.ratio(hits + false_alarms)
     }
 
     /// The share of positives that were found.
-    pub fn recall(&self) -> f64 {
-        ratio(self.counts[1][1], self.counts[1][1] + self.counts[1][0])
+    pub fn recall(&self) -> Jackknife {
+        let [_, [misses, hits]] = self.totals();
+        hits.ratio(hits + misses)
     }
 
     /// The share of negatives that were found.
-    pub fn specificity(&self) -> f64 {
-        ratio(self.counts[0][0], self.counts[0][0] + self.counts[0][1])
+    pub fn specificity(&self) -> Jackknife {
+        let [[rejections, false_alarms], _] = self.totals();
+        rejections.ratio(rejections + false_alarms)
     }
 
     /// The harmonic mean of precision and recall.
-    pub fn f1(&self) -> f64 {
-        let [[_, false_alarms], [misses, hits]] = self.counts;
-        ratio(2.0 * hits, 2.0 * hits + false_alarms + misses)
+    pub fn f1(&self) -> Jackknife {
+        let [[_, false_alarms], [misses, hits]] = self.totals();
+        (hits * 2.0).ratio(hits * 2.0 + false_alarms + misses)
     }
 }
 
@@ -67,29 +112,37 @@ impl Confusion {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct ClassMetrics {
     /// The share of nodes whose classes are exactly right.
-    pub accuracy: f64,
+    pub accuracy: Jackknife,
     /// F1 over all pairs of a node and a class. With one class to a node it equals the accuracy.
-    pub micro_f1: f64,
+    pub micro_f1: Jackknife,
     /// The mean F1 of the classes that occur or are predicted.
-    pub macro_f1: f64,
+    pub macro_f1: Jackknife,
 }
 
 impl ClassMetrics {
     /// Compares each node's classes, given in increasing order.
-    pub fn of(truth: &[impl AsRef<[u32]>], predicted: &[impl AsRef<[u32]>]) -> Self {
-        let (mut all, mut exact) = (Confusion::default(), 0.0);
-        let mut by_class = BTreeMap::<u32, Confusion>::new();
-        for (truth, said) in truth.iter().zip(predicted) {
-            let (truth, said) = (truth.as_ref(), said.as_ref());
-            exact += f64::from(truth == said);
-            for class in truth.iter().chain(said.iter().filter(|class| !truth.contains(class))) {
-                for Confusion { counts } in [&mut all, by_class.entry(*class).or_default()] {
-                    counts[truth.contains(class) as usize][said.contains(class) as usize] += 1.0;
+    pub fn of(cases: &[Case<impl AsRef<[u32]>, impl AsRef<[u32]>>]) -> Self {
+        let (mut all, mut by_class) = (Confusion::default(), BTreeMap::<u32, Confusion>::new());
+        for Case { node, truth, predicted } in cases {
+            let (own, said) = (truth.as_ref(), predicted.as_ref());
+            for class in own.iter().chain(said.iter().filter(|class| !own.contains(class))) {
+                let (truth, predicted) = (own.contains(class), said.contains(class));
+                for confusion in [&mut all, by_class.entry(*class).or_default()] {
+                    confusion.add(Case { node: *node, truth, predicted });
                 }
             }
         }
-        let macro_f1 = stats::mean(&by_class.values().map(Confusion::f1).collect::<Vec<_>>());
-        Self { accuracy: ratio(exact, truth.len() as f64), micro_f1: all.f1(), macro_f1 }
+        let occurs = |class: &Confusion| {
+            class.totals().into_iter().flatten().sum::<Jackknife>().map(|cases| cases.min(1.0))
+        };
+        let f1_sum: Jackknife = by_class.values().map(Confusion::f1).sum();
+        let is_exact =
+            cases.iter().map(|it| (it.node, f64::from(it.truth.as_ref() == it.predicted.as_ref())));
+        Self {
+            accuracy: Jackknife::mean_of(is_exact),
+            micro_f1: all.f1(),
+            macro_f1: f1_sum.ratio(by_class.values().map(occurs).sum()),
+        }
     }
 }
 
@@ -97,59 +150,74 @@ impl ClassMetrics {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct NumberMetrics {
     /// The share of variance explained. It is negative if the mean would have done better.
-    pub r2: f64,
+    pub r2: Jackknife,
     /// The root of the mean squared error.
-    pub rmse: f64,
+    pub rmse: Jackknife,
     /// The mean absolute error.
-    pub mae: f64,
+    pub mae: Jackknife,
 }
 
 impl NumberMetrics {
     /// Compares predictions with the truth. A constant truth gives an R² of 0.
-    pub fn of(truth: &[f64], predicted: &[f64]) -> Self {
-        let errors = || truth.iter().zip(predicted).map(|(truth, said)| (truth - said).abs());
-        let (count, mean) = (truth.len() as f64, stats::mean(truth));
-        let squares: f64 = errors().map(|error| error * error).sum();
-        let varies = truth.iter().any(|&value| value != truth[0]);
-        let total: f64 = truth.iter().map(|value| (value - mean).powi(2)).sum();
+    pub fn of(cases: &[Case<f64>]) -> Self {
+        let mean = |term: &dyn Fn(&Case<f64>) -> f64| {
+            Jackknife::mean_of(cases.iter().map(|case| (case.node, term(case))))
+        };
+        let squared_error = mean(&|case| (case.truth - case.predicted).powi(2));
+        // Measured from one of the values, the variance loses no digits to their size.
+        let shift = mean(&|case| case.truth - cases[0].truth);
+        let square = mean(&|case| (case.truth - cases[0].truth).powi(2));
+        let rounding = 1e-12 * square.value;
+        let variance = (square - shift * shift).map(|it| if it > rounding { it } else { 0.0 });
         Self {
-            r2: if varies { ratio(total - squares, total) } else { 0.0 },
-            rmse: ratio(squares, count).sqrt(),
-            mae: ratio(errors().sum(), count),
+            r2: (variance - squared_error).ratio(variance),
+            rmse: squared_error.map(|square| square.max(0.0).sqrt()),
+            mae: mean(&|case| (case.truth - case.predicted).abs()),
         }
     }
 }
 
 /// How well two partitions agree. Both measures are 1 for the same partition.
-#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Agreement {
     /// The mutual information, over the arithmetic mean of the two entropies.
-    pub nmi: f64,
+    pub nmi: Jackknife,
     /// The adjusted Rand index, which is near 0 for unrelated partitions.
-    pub ari: f64,
+    pub ari: Jackknife,
 }
 
 impl Agreement {
-    /// Compares two partitions, given as the part of each item.
-    pub fn of(a: &[u32], b: &[u32]) -> Self {
-        let items = a.len() as f64;
-        let entropy_and_pairs = |key: fn(u32, u32) -> (u32, u32)| {
-            let mut keys: Vec<_> = a.iter().zip(b).map(|(&a, &b)| key(a, b)).collect();
+    /// Compares each node's true part with the one that was found.
+    pub fn of(cases: &[Case<u32>]) -> Self {
+        let items = Jackknife::sum_of(cases.iter().map(|case| (case.node, 1.0)));
+        let pairs_among = |size: Jackknife| size.map(|size| size * (size - 1.0) / 2.0);
+        let entropy_and_pairs = |key: fn(&Case<u32>) -> [u32; 2]| {
+            let mut keys: Vec<_> = cases.iter().map(|case| (key(case), case.node)).collect();
             keys.sort_unstable();
-            let sizes = keys.chunk_by(|a, b| a == b).map(|part| part.len() as f64);
-            sizes.fold((0.0, 0.0), |(entropy, pairs), size| {
-                (entropy - size / items * (size / items).ln(), pairs + size * (size - 1.0) / 2.0)
-            })
+            let [mut entropy, mut pairs] = [Jackknife::constant(0.0); 2];
+            for part in keys.chunk_by(|a, b| a.0 == b.0) {
+                let size = Jackknife::sum_of(part.iter().map(|&(_, node)| (node, 1.0)));
+                entropy = entropy - size.ratio(items).map(|p| p * p.max(f64::MIN_POSITIVE).ln());
+                pairs = pairs + pairs_among(size);
+            }
+            (entropy, pairs)
         };
-        let (a, b) = (entropy_and_pairs(|a, _| (a, 0)), entropy_and_pairs(|_, b| (0, b)));
-        let both = entropy_and_pairs(|a, b| (a, b));
-        if both.1 == a.1 && both.1 == b.1 {
-            return Self { nmi: 1.0, ari: 1.0 };
-        }
-        let expected = a.1 * b.1 / (items * (items - 1.0) / 2.0);
+        let (true_entropy, true_pairs) = entropy_and_pairs(|case| [case.truth, 0]);
+        let (found_entropy, found_pairs) = entropy_and_pairs(|case| [0, case.predicted]);
+        let (joint_entropy, shared_pairs) = entropy_and_pairs(|case| [case.truth, case.predicted]);
+        let mean_pairs = (true_pairs + found_pairs) * 0.5;
+        let expected = (true_pairs * found_pairs).ratio(pairs_among(items));
+        let entropies = true_entropy + found_entropy;
+        let information = (entropies - joint_entropy).map(|nats| nats.max(0.0));
+        let or_same = |measure: Jackknife| {
+            measure.zip(
+                mean_pairs - shared_pairs,
+                |it, unshared| if unshared > 0.0 { it } else { 1.0 },
+            )
+        };
         Self {
-            nmi: ratio((a.0 + b.0 - both.0).max(0.0), a.0.midpoint(b.0)),
-            ari: ratio(both.1 - expected, a.1.midpoint(b.1) - expected),
+            nmi: or_same(information.ratio(entropies * 0.5)),
+            ari: or_same((shared_pairs - expected).ratio(mean_pairs - expected)),
         }
     }
 }

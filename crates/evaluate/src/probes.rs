@@ -12,10 +12,10 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{check_at_least, check_columns, check_range, check_rows, check_shares};
-use crate::metrics::NumberMetrics;
-use crate::ranking::Repeated;
+use crate::intervals::{Jackknife, Repeated, SHARE, TestSets};
+use crate::metrics::{Case, NumberMetrics};
 use crate::scale::{ranked, rows_of, standardized};
-use crate::splits::{Split, Splitter};
+use crate::splits::{Split, Splits, Splitter};
 use crate::{Error, Scope};
 
 /// Features whose ranks correlate this much count as one.
@@ -55,6 +55,7 @@ pub struct Probes {
     /// Each feature's share of the role score.
     weights: Vec<f64>,
     folds: Vec<Fold>,
+    test_sets: TestSets,
     forest: ForestParams,
     /// The features that are left out, or counted as one.
     pub notices: Vec<Message>,
@@ -85,7 +86,7 @@ pub struct FeatureProbe {
 pub struct ProbeScores {
     /// The role score in each split, from 0 to 1, where higher is better.
     pub role_score: Repeated,
-    /// One entry per feature that is not constant.
+    /// One entry per feature that varies among both training and test nodes.
     pub features: Vec<FeatureProbe>,
 }
 
@@ -107,12 +108,23 @@ impl ProbeParams {
         let Self { train, max_nodes, trees, seed, .. } = *self;
         let splitter = Splitter { train, validation: 0.0, max_nodes, repeats, seed };
         let nodes: Vec<u32> = (0..ids.len() as u32).collect();
-        let splits = splitter.splits(ids.len(), &nodes, &vec![0; ids.len()], scope)?;
+        let Splits { each: splits, test_sets } =
+            splitter.splits(ids.len(), &nodes, &vec![0; ids.len()], scope)?;
 
         let ranks_in = |split: &Split| {
             ranked(rows_of(features.values(), &[&split.train[..], &split.test].concat()).view())
         };
-        let (groups, mut notices) = group_features(&ranks_in(&splits[0]), features.columns());
+        // A star's only hub is either learned from or tested, but never both.
+        let can_be_tested = |at: usize| {
+            let column = features.values().index_axis_move(Axis(1), at);
+            let varies = |nodes: &[u32]| {
+                nodes.iter().any(|&v| column[v as usize] != column[nodes[0] as usize])
+            };
+            2 * splits.iter().filter(|it| varies(&it.train) && varies(&it.test)).count()
+                >= splits.len()
+        };
+        let (groups, mut notices) =
+            group_features(&ranks_in(&splits[0]), features.columns(), can_be_tested);
         let mut kept: Vec<(usize, f64)> = Vec::new();
         for group in &groups {
             kept.extend(group.iter().map(|&at| (at, 1.0 / (group.len() * groups.len()) as f64)));
@@ -122,7 +134,8 @@ impl ProbeParams {
 
         let enough = splits[0].train.len() >= 2 && splits[0].test.len() >= 2;
         if !enough || columns.is_empty() {
-            let reason = if enough { "no feature varies" } else { "there are too few nodes" };
+            let reason =
+                if enough { "no feature varies enough" } else { "there are too few nodes" };
             notices.push(message!("every role score is 0, as {reason}"));
         }
         let fold = |split: Split| {
@@ -138,6 +151,7 @@ impl ProbeParams {
             names,
             weights,
             folds,
+            test_sets,
             forest: ForestParams { trees, leaf_size: LEAF, seed },
             notices,
         })
@@ -145,12 +159,16 @@ impl ProbeParams {
 }
 
 /// Groups the columns that vary with their near-duplicates, and says what it did.
-fn group_features(ranks: &Array2<f64>, names: &[String]) -> (Vec<Vec<usize>>, Vec<Message>) {
+fn group_features(
+    ranks: &Array2<f64>,
+    names: &[String],
+    can_be_tested: impl Fn(usize) -> bool,
+) -> (Vec<Vec<usize>>, Vec<Message>) {
     let columns: Vec<Vec<f64>> = ranks.columns().into_iter().map(|ranks| ranks.to_vec()).collect();
     let likeness = |a: usize, b: usize| stats::pearson(&columns[a], &columns[b]).map(f64::abs);
     let (mut groups, mut constant) = (Vec::<Vec<usize>>::new(), Vec::new());
     for (at, name) in names.iter().enumerate() {
-        if likeness(at, at).is_none() {
+        if likeness(at, at).is_none() || !can_be_tested(at) {
             constant.push(name.as_str());
         } else if let Some(group) =
             groups.iter_mut().find(|g| likeness(g[0], at) >= Some(DUPLICATE))
@@ -163,7 +181,11 @@ fn group_features(ranks: &Array2<f64>, names: &[String]) -> (Vec<Vec<usize>>, Ve
     let mut notices = Vec::new();
     if !constant.is_empty() {
         notices.push(
-            format!("the role score leaves out what does not vary: {}", constant.join(", ")).into(),
+            format!(
+                "the role score leaves out what does not vary, or on too few nodes: {}",
+                constant.join(", ")
+            )
+            .into(),
         );
     }
     let listed =
@@ -171,8 +193,9 @@ fn group_features(ranks: &Array2<f64>, names: &[String]) -> (Vec<Vec<usize>>, Ve
     let merged: Vec<String> = groups.iter().filter(|group| group.len() > 1).map(listed).collect();
     if !merged.is_empty() {
         let merged = merged.join("; ");
-        notices
-            .push(message!("the role score counts features that rank nodes alike once: {merged}"));
+        notices.push(message!(
+            "features that are nearly the same on this graph count as one: {merged}"
+        ));
     }
     (groups, notices)
 }
@@ -191,14 +214,15 @@ impl Probes {
             stage.advance(1)?;
             Ok(fits)
         });
-        let folds: Vec<Vec<[f64; 2]>> = folds.collect::<Result<_, Error>>()?;
-        let role_score = |fits: &Vec<[f64; 2]>| {
+        let folds: Vec<Vec<[Jackknife; 2]>> = folds.collect::<Result<_, Error>>()?;
+        let role_score = |fits: &Vec<[Jackknife; 2]>| {
             let terms = fits.iter().zip(&self.weights);
-            terms.fold(0.0, |sum, (&[linear, trees], weight)| sum + weight * linear.min(trees))
+            terms.map(|(&[linear, trees], &weight)| linear.zip(trees, f64::min) * weight).sum()
         };
         let feature = |(at, name): (usize, &String)| {
-            let mean =
-                |probe: usize| stats::mean(&Vec::from_iter(folds.iter().map(|f| f[at][probe])));
+            let mean = |probe: usize| {
+                stats::mean(&Vec::from_iter(folds.iter().map(|f| f[at][probe].value)))
+            };
             FeatureProbe {
                 feature: name.clone(),
                 linear: mean(0),
@@ -207,7 +231,11 @@ impl Probes {
             }
         };
         Ok(ProbeScores {
-            role_score: Repeated::new(folds.iter().map(role_score).collect(), 0.0..=1.0),
+            role_score: Repeated::of_splits(
+                &Vec::from_iter(folds.iter().map(role_score)),
+                self.test_sets,
+                SHARE,
+            ),
             features: self.names.iter().enumerate().map(feature).collect(),
         })
     }
@@ -220,10 +248,10 @@ impl Fold {
         embedding: &NodeTable,
         forest: ForestParams,
         monitor: &Monitor,
-    ) -> Result<Vec<[f64; 2]>, Error> {
+    ) -> Result<Vec<[Jackknife; 2]>, Error> {
         let Split { train, test, .. } = &self.split;
         if self.outputs.is_empty() || train.len() < 2 || test.len() < 2 {
-            return Ok(vec![[0.0; 2]; self.outputs.ncols()]);
+            return Ok(vec![[Jackknife::constant(0.0); 2]; self.outputs.ncols()]);
         }
         let (outputs, truth) = self.outputs.view().split_at(Axis(0), train.len());
         let [train, test] = [train, test].map(|nodes| rows_of(embedding.values(), nodes));
@@ -234,11 +262,16 @@ impl Fold {
             RidgeParams::default().fit(examples)?.predict(queries.view())?,
             forest.fit_predict(examples, queries.view(), monitor)?,
         ];
-        let fit = |at: usize| {
-            let truth = truth.column(at).mapv(f64::from).to_vec();
-            let r2 = |said: &Array2<f64>| NumberMetrics::of(&truth, &said.column(at).to_vec()).r2;
-            predictions.each_ref().map(|said| r2(said).max(0.0))
+        let r2 = |predicted: &Array2<f64>, at: usize| {
+            let case = |(row, &node): (usize, &u32)| Case {
+                node,
+                truth: f64::from(truth[[row, at]]),
+                predicted: predicted[[row, at]],
+            };
+            let cases: Vec<_> = self.split.test.iter().enumerate().map(case).collect();
+            NumberMetrics::of(&cases).r2.map(|r2| r2.max(0.0))
         };
+        let fit = |at: usize| predictions.each_ref().map(|predicted| r2(predicted, at));
         Ok((0..truth.ncols()).map(fit).collect())
     }
 }

@@ -24,13 +24,22 @@ pub fn silhouette(
     cluster_of: &[u32],
     monitor: &Monitor,
 ) -> Result<f64, Error> {
+    Ok(stats::mean(&silhouettes(points, cluster_of, monitor)?))
+}
+
+/// The silhouette of each point.
+pub(crate) fn silhouettes(
+    points: ArrayView2<f64>,
+    cluster_of: &[u32],
+    monitor: &Monitor,
+) -> Result<Vec<f64>, Error> {
     if points.nrows() != cluster_of.len() {
         return Err(Error::RowCount { rows: points.nrows(), nodes: cluster_of.len() });
     }
     let sorted = Sorted::new(points, cluster_of);
     let (count, clusters) = (cluster_of.len(), &sorted.clusters);
     if clusters.len() < 2 {
-        return Ok(0.0);
+        return Ok(vec![0.0; count]);
     }
     let mut strips = Vec::new();
     for (cluster, members) in clusters.iter().enumerate() {
@@ -42,7 +51,7 @@ pub fn silhouette(
     // For each point: its summed distance to the strips so far of the cluster at hand, and its
     // least mean distance to an earlier cluster.
     let (mut running, mut nearest) = (vec![0.0; count], vec![f64::INFINITY; count]);
-    let mut widths = Vec::with_capacity(count);
+    let mut widths = vec![0.0; count];
     for wave in strips.chunks(WAVE) {
         let sums = wave
             .par_iter()
@@ -57,7 +66,7 @@ pub fn silhouette(
                 let other = later.fold(nearest[point], f64::min);
                 let own = (running[point] + sums[*cluster]) / (members.len().max(2) - 1) as f64;
                 let width = (other - own) / other.max(own).max(f64::MIN_POSITIVE);
-                widths.push(if members.len() > 1 { width } else { 0.0 });
+                widths[sorted.order[point] as usize] = if members.len() > 1 { width } else { 0.0 };
             }
             simd::add_scaled(&mut running[rows.start..], 1.0, &sums.by_column);
             if rows.end == members.end {
@@ -67,11 +76,13 @@ pub fn silhouette(
             }
         }
     }
-    Ok(stats::mean(&widths))
+    Ok(widths)
 }
 
 /// Points, listed cluster by cluster.
 struct Sorted {
+    /// Where each point stood before.
+    order: Vec<u32>,
     points: Array2<f64>,
     squared_norms: Vec<f64>,
     clusters: Vec<Range<usize>>,
@@ -96,11 +107,11 @@ impl Sorted {
         }
         let points = centred(rows_of(points.as_standard_layout().view(), &order));
         let squared_norms = points.rows().into_iter().map(|row| row.dot(&row)).collect();
-        Self { points, squared_norms, clusters }
+        Self { order, points, squared_norms, clusters }
     }
 
     fn strip(&self, rows: Range<usize>) -> Strip {
-        let Self { points, squared_norms, clusters } = self;
+        let Self { points, squared_norms, clusters, .. } = self;
         let mut by_row = Array2::zeros((rows.len(), clusters.len()));
         let mut by_column = vec![0.0; points.nrows() - rows.start];
         let mut tile = Array2::zeros((0, 0));

@@ -1,10 +1,12 @@
 //! Repeated, stratified splits of nodes into training, validation and test sets.
 
+use nodelens_graph_core::NodeSplit;
 use nodelens_numerics::random::{self, Stream};
 use rand::seq::SliceRandom;
 
 use crate::Error;
 use crate::error::check_nodes;
+use crate::intervals::TestSets;
 
 /// The nodes that probes and tasks may use.
 ///
@@ -19,6 +21,8 @@ pub enum Scope<'a> {
     Within(&'a [u32]),
     /// These nodes are the test set of every split, and all others are for training.
     Reserved(&'a [u32]),
+    /// The user's own split. If it has no validation nodes, they are drawn from its training nodes.
+    Given(&'a NodeSplit),
 }
 
 /// One split, as positions among the candidates.
@@ -27,6 +31,13 @@ pub(crate) struct Split {
     pub train: Vec<u32>,
     pub validation: Vec<u32>,
     pub test: Vec<u32>,
+}
+
+/// The splits of one evaluation.
+#[derive(Debug, Clone)]
+pub(crate) struct Splits {
+    pub each: Vec<Split>,
+    pub test_sets: TestSets,
 }
 
 /// How to split. The test set takes the share that is left.
@@ -48,27 +59,47 @@ impl Splitter {
         candidates: &[u32],
         strata: &[u32],
         scope: Scope,
-    ) -> Result<Vec<Split>, Error> {
-        let mut is_listed = vec![false; nodes];
-        if let Scope::Within(listed) | Scope::Reserved(listed) = scope {
+    ) -> Result<Splits, Error> {
+        let partition = |listed: &[u32]| -> Result<(Vec<u32>, Vec<u32>), Error> {
             check_nodes(listed, nodes)?;
+            let mut is_listed = vec![false; nodes];
             listed.iter().for_each(|&node| is_listed[node as usize] = true);
-        }
-        let (listed, others): (Vec<u32>, Vec<u32>) = (0..candidates.len() as u32)
-            .partition(|&at| is_listed[candidates[at as usize] as usize]);
+            Ok((0..candidates.len() as u32)
+                .partition(|&at| is_listed[candidates[at as usize] as usize]))
+        };
+        let (pool, validation, test) = match scope {
+            Scope::All => (partition(&[])?.1, Vec::new(), None),
+            Scope::Within(listed) => (partition(listed)?.0, Vec::new(), None),
+            Scope::Reserved(listed) => {
+                let (listed, others) = partition(listed)?;
+                (others, Vec::new(), Some(listed))
+            }
+            Scope::Given(NodeSplit { train, validation, test }) => {
+                (partition(train)?.0, partition(validation)?.0, Some(partition(test)?.0))
+            }
+        };
         let split = |repeat: usize| {
             let rng = &mut random::stream(self.seed, &[repeat as u64]);
-            let pool = if let Scope::Within(_) = scope { &listed } else { &others };
-            let mut train = interleaved(pool, strata, self.max_nodes, rng);
+            let mut train = interleaved(&pool, strata, self.max_nodes, rng);
             let known = self.train + self.validation;
-            let test = match scope {
-                Scope::Reserved(_) => interleaved(&listed, strata, self.max_nodes, rng),
-                _ => split_after(&mut train, known),
+            let test = match &test {
+                Some(test) => interleaved(test, strata, self.max_nodes, rng),
+                None => split_after(&mut train, known),
             };
-            let validation = split_after(&mut train, self.train / known);
+            let validation = match &validation[..] {
+                [] => split_after(&mut train, self.train / known),
+                given => interleaved(given, strata, self.max_nodes, rng),
+            };
             Split { train, validation, test }
         };
-        Ok((0..self.repeats).map(split).collect())
+        let is_fixed = !validation.is_empty() && pool.len() <= self.max_nodes;
+        let each: Vec<Split> = (0..if is_fixed { 1 } else { self.repeats }).map(split).collect();
+
+        let mut is_tested = vec![false; candidates.len()];
+        each.iter().flat_map(|split| &split.test).for_each(|&at| is_tested[at as usize] = true);
+        let tested = is_tested.into_iter().filter(|&is_tested| is_tested).count();
+        let test_sets = TestSets { tested, per_split: each[0].test.len(), overlap: test.is_none() };
+        Ok(Splits { each, test_sets })
     }
 }
 
@@ -109,7 +140,7 @@ mod tests {
     fn every_part_has_its_share_of_every_stratum() {
         let nodes = Vec::from_iter(0..200);
         let strata: Vec<u32> = nodes.iter().map(|node| u32::from(node % 10 == 0)).collect();
-        for split in SPLITTER.splits(200, &nodes, &strata, Scope::All).unwrap() {
+        for split in SPLITTER.splits(200, &nodes, &strata, Scope::All).unwrap().each {
             let parts = [split.train, split.validation, split.test];
             assert_eq!(parts.each_ref().map(Vec::len), [120, 20, 60]);
             let rare = |part: &Vec<u32>| part.iter().filter(|&node| node % 10 == 0).count();
@@ -124,7 +155,7 @@ mod tests {
     fn reserved_nodes_are_only_ever_tested() {
         let nodes = Vec::from_iter(0..50);
         let (search, reserved) = nodes.split_at(40);
-        let splits = |scope| SPLITTER.splits(50, &nodes, &[0; 50], scope).unwrap();
+        let splits = |scope| SPLITTER.splits(50, &nodes, &[0; 50], scope).unwrap().each;
         for split in splits(Scope::Within(search)) {
             assert!([split.train, split.validation, split.test].concat().iter().all(|&v| v < 40));
         }

@@ -13,11 +13,13 @@ use crate::{Error, Examples};
 pub struct RidgeParams {
     /// What a degree of freedom is charged. Plain cross-validation, at 1, overfits small samples.
     pub freedom_cost: f64,
+    /// The largest penalty that is tried, in units of the inputs' mean sum of squares.
+    pub largest_penalty: f64,
 }
 
 impl Default for RidgeParams {
     fn default() -> Self {
-        Self { freedom_cost: 1.4 }
+        Self { freedom_cost: 1.4, largest_penalty: 1e4 }
     }
 }
 
@@ -40,11 +42,12 @@ struct OutputRange {
 impl RidgeParams {
     /// Rejects settings that no examples could make valid.
     pub fn validate(&self) -> Result<(), Error> {
-        let value = self.freedom_cost;
-        if value >= 1.0 && value.is_finite() {
-            return Ok(());
+        let named =
+            [("freedom_cost", self.freedom_cost), ("largest_penalty", self.largest_penalty)];
+        match named.into_iter().find(|(_, value)| !(1.0..=1e12).contains(value)) {
+            Some((name, value)) => Err(Error::Parameter { name, rule: "from 1 to 10¹²", value }),
+            None => Ok(()),
         }
-        Err(Error::Parameter { name: "freedom_cost", rule: "at least 1", value })
     }
 
     /// Fits inputs of mean 0.
@@ -73,7 +76,8 @@ impl RidgeParams {
                 residual.max(1e-12 * total)
                     / (rows - 1.0 - self.freedom_cost * freedom).max(1e-9).powi(2)
             };
-            let penalties = (-12..=8).rev().map(|step| unit * 10f64.powf(f64::from(step) / 2.0));
+            let steps = -12..=(2.0 * self.largest_penalty.log10()).round() as i32;
+            let penalties = steps.rev().map(|step| unit * 10f64.powf(f64::from(step) / 2.0));
             let best = penalties
                 .map(|penalty| (risk(penalty), penalty))
                 .min_by(|a, b| a.0.total_cmp(&b.0));

@@ -164,5 +164,5 @@ pub fn compare(
 
 /// Holds edges out of the graph, so that an embedding made elsewhere never sees them.
 pub fn split_links(dataset: &Dataset, links: &Links) -> Result<LinkSplit, Error> {
-    Ok(links.split(&dataset.graph, dataset.times.as_deref())?)
+    Ok(links.split(dataset)?)
 }

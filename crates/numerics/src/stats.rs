@@ -1,5 +1,7 @@
 //! Descriptive statistics of samples. Degenerate samples give 0 or `None`, never NaN.
 
+use std::f64::consts::FRAC_PI_2;
+
 use rayon::slice::ParallelSliceMut;
 use serde::{Deserialize, Serialize};
 
@@ -13,6 +15,11 @@ pub fn standard_deviation(values: &[f64]) -> f64 {
     let centre = mean(values);
     let squares: f64 = values.iter().map(|value| (value - centre).powi(2)).sum();
     (squares / (values.len().max(2) - 1) as f64).sqrt()
+}
+
+/// The standard error of the mean of independent `values`, or 0 for fewer than two.
+pub fn standard_error(values: &[f64]) -> f64 {
+    standard_deviation(values) / (values.len().max(1) as f64).sqrt()
 }
 
 /// The `share` quantile of `sorted`, interpolated linearly, or 0 for no values.
@@ -88,7 +95,7 @@ impl Estimate {
     /// Student's t interval for the mean of `samples`. One sample gives an interval of no width.
     pub fn of(samples: &[f64]) -> Self {
         let (mean, count) = (mean(samples), samples.len().max(2));
-        let margin = t_975(count - 1) * standard_deviation(samples) / (count as f64).sqrt();
+        let margin = critical_t(count - 1, 0.05) * standard_error(samples);
         Self { mean, low: mean - margin, high: mean + margin }
     }
 
@@ -98,13 +105,24 @@ impl Estimate {
     }
 }
 
-/// The 97.5% point of Student's t: tabulated, then by the Cornish-Fisher expansion.
-fn t_975(freedom: usize) -> f64 {
-    const TABLE: [f64; 9] =
-        [12.7062, 4.3027, 3.1824, 2.7764, 2.5706, 2.4469, 2.3646, 2.3060, 2.2622];
-    let v = freedom as f64;
-    let expansion = 1.959_964 + 2.372_27 / v + 2.8225 / v.powi(2) + 2.556 / v.powi(3);
-    TABLE.get(freedom - 1).copied().unwrap_or(expansion)
+/// The size that Student's t passes with the chance `error_rate`, on both sides together.
+pub fn critical_t(freedom: usize, error_rate: f64) -> f64 {
+    // The chance of a size below √freedom · tan(angle): Abramowitz and Stegun, 26.7.3 and 26.7.4.
+    let within = |angle: f64| {
+        let ((sin, cos), is_odd) = (angle.sin_cos(), freedom % 2 == 1);
+        let (mut term, mut series) = (if is_odd { cos } else { 1.0 }, 0.0);
+        for power in (freedom % 2..freedom.saturating_sub(1)).step_by(2) {
+            series += term;
+            term *= cos * cos * (power + 1) as f64 / (power + 2) as f64;
+        }
+        if is_odd { (angle + sin * series) / FRAC_PI_2 } else { sin * series }
+    };
+    let (mut low, mut high) = (0.0, FRAC_PI_2);
+    for _ in 0..48 {
+        let middle = f64::midpoint(low, high);
+        if within(middle) < 1.0 - error_rate { low = middle } else { high = middle }
+    }
+    (freedom as f64).sqrt() * low.tan()
 }
 
 #[cfg(test)]
@@ -132,9 +150,13 @@ mod tests {
 
     #[test]
     fn intervals_follow_the_published_t_table() {
-        assert!((t_975(10) - 2.2281).abs() < 1e-3 && (t_975(30) - 2.0423).abs() < 1e-3);
+        let table =
+            [(1, 0.05, 12.7062), (10, 0.05, 2.2281), (7, 0.01, 3.4995), (30, 0.001, 3.6460)];
+        for (freedom, error_rate, t) in table {
+            assert!((critical_t(freedom, error_rate) - t).abs() < 1e-4);
+        }
         let estimate = Estimate::of(&[1.0, 2.0, 3.0]);
-        assert!((estimate.high - (2.0 + 4.3027 / 3f64.sqrt())).abs() < 1e-12);
+        assert!((estimate.high - (2.0 + 4.3027 / 3f64.sqrt())).abs() < 1e-4);
         assert_eq!(Estimate::of(&[4.0]), Estimate { mean: 4.0, low: 4.0, high: 4.0 });
     }
 }

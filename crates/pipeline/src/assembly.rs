@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use nodelens_evaluate::intervals::Repeated;
 use nodelens_graph_core::{Message, message};
 use nodelens_results::{Comparison, Contrast, Entry, Metric, Omission, Recipe};
 
@@ -78,13 +79,13 @@ impl Row {
         outcomes: impl Iterator<Item = Outcome>,
         graph_notices: &mut Vec<Message>,
     ) {
-        let mut metrics: BTreeMap<Metric, Vec<f64>> = BTreeMap::new();
+        let mut metrics: BTreeMap<Metric, Vec<Repeated>> = BTreeMap::new();
         for found in outcomes.flat_map(|Outcome(steps)| steps) {
             match found {
                 Err(problem) => self.problems.push(problem),
                 Ok(finding) => {
-                    for (metric, values) in finding.metrics {
-                        metrics.entry(metric).or_default().extend(values);
+                    for (metric, of_seed) in finding.metrics {
+                        metrics.entry(metric).or_default().push(of_seed);
                     }
                     self.entry.notices.extend(finding.notices);
                     graph_notices.extend(finding.graph_notices);
@@ -92,7 +93,10 @@ impl Row {
                 }
             }
         }
-        metrics.into_iter().for_each(|(metric, values)| self.entry.record(metric, values));
+        for (metric, seeds) in metrics {
+            let pooled = Repeated::pooled(seeds, metric.bounds()).expect("a seed gave it");
+            self.entry.record(metric, pooled);
+        }
     }
 
     /// Notes the features that the entry was given, and did not have to learn.
@@ -146,7 +150,7 @@ fn contrasts(rows: &[Row]) -> Vec<Contrast> {
     let contrast = |row: &Row| {
         let source = Source::Method(row.candidate.method()?.base()?);
         let base = entries.get(&Candidate { source, dimension: row.candidate.dimension })?;
-        Some(Contrast::between(&row.entry, base))
+        Some(Contrast::between(&row.entry, base, rows.len()))
     };
     rows.iter().filter_map(contrast).collect()
 }

@@ -160,7 +160,7 @@ impl<'a> JobContext<'a> {
                 Some(baselines::random(graph.ids(), dimension, self.seed).into())
             }
             Source::Degree => Some(baselines::degree(graph).into()),
-            Source::AdamicAdar | Source::DegreeProduct => None,
+            Source::LinkRule(_) => None,
         };
         embedded.ok_or_else(|| Error::plan(format!("there is no table for {source}")))
     }

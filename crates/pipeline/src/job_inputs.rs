@@ -33,6 +33,8 @@ pub struct JobInputs {
     /// The scored nodes that tuning may not look at, and those that it may.
     reserved: Vec<u32>,
     searched: Vec<u32>,
+    /// The user's split as tuning sees it: the validation nodes are tested on.
+    searched_split: Option<NodeSplit>,
 }
 
 /// What a score is for, which decides the nodes that it is tested on.
@@ -45,8 +47,8 @@ pub(crate) enum Phase {
 }
 
 impl JobInputs {
-    /// Joins `dataset` with the features that were `computed` for it.
-    pub(crate) fn new(dataset: &Dataset, computed: Option<NodeTable>) -> Result<Self, Error> {
+    /// Numbers what `dataset` holds by its scored nodes.
+    pub(crate) fn new(dataset: &Dataset) -> Result<Self, Error> {
         let scored = ScoredNodes::of(dataset)?;
         let position = |node: u32| scored.nodes.binary_search(&node).ok().map(|at| at as u32);
         let positions = |nodes: &[u32]| nodes.iter().copied().filter_map(position).collect();
@@ -56,7 +58,6 @@ impl JobInputs {
         let communities = dataset.communities.as_ref();
         let communities =
             communities.map(|it| partition(renumber(it, position), scored.nodes.len()));
-        let features = Vec::from_iter(dataset.feature_table.iter().chain(&computed));
         Ok(Self {
             graph: dataset.graph.clone(),
             sides: dataset.sides.clone(),
@@ -64,7 +65,10 @@ impl JobInputs {
             times: dataset.times.clone(),
             link_split: dataset.link_split.clone(),
             given: dataset.embeddings.clone(),
-            features: scored.join(&features)?.map(|table| scored.rows_of(&table).into_owned()),
+            features: dataset
+                .feature_table
+                .as_ref()
+                .map(|table| scored.rows_of(table).into_owned()),
             labels: dataset.labels.as_ref().map(|labels| renumber(labels, position)),
             node_split: dataset.node_split.as_ref().map(|split| NodeSplit {
                 train: positions(&split.train),
@@ -76,7 +80,16 @@ impl JobInputs {
             scored,
             reserved: Vec::new(),
             searched: Vec::new(),
+            searched_split: None,
         })
+    }
+
+    /// Puts the `computed` features after those that came with the graph.
+    pub(crate) fn add_features(&mut self, computed: &NodeTable) -> Result<(), Error> {
+        let computed = self.scored.rows_of(computed);
+        self.features =
+            self.scored.join(&Vec::from_iter(self.features.iter().chain([&*computed])))?;
+        Ok(())
     }
 
     /// Keeps these scored `nodes`, which are in increasing order, from tuning.
@@ -84,6 +97,12 @@ impl JobInputs {
         let all = 0..self.scored.nodes.len() as u32;
         self.searched = all.filter(|node| nodes.binary_search(node).is_err()).collect();
         self.reserved = nodes;
+        let split = self.node_split.clone().filter(|split| !split.validation.is_empty());
+        self.searched_split = split.map(|NodeSplit { train, validation, .. }| NodeSplit {
+            train,
+            validation: Vec::new(),
+            test: validation,
+        });
     }
 
     pub(crate) fn reserved(&self) -> &[u32] {
@@ -99,6 +118,25 @@ impl JobInputs {
         }
     }
 
+    /// The same for the labels, whose own split comes first.
+    pub(crate) fn task_scope(&self, phase: Phase) -> Scope<'_> {
+        match (&self.node_split, phase) {
+            (None, _) => self.scope(phase),
+            (Some(split), Phase::Report) => Scope::Given(split),
+            (Some(split), Phase::Search) => {
+                self.searched_split.as_ref().map_or(Scope::Within(&split.train), Scope::Given)
+            }
+        }
+    }
+
+    pub(crate) fn for_communities(&self) -> CommunityInputs<'_> {
+        CommunityInputs {
+            whole: &self.graph,
+            scored: &self.scored.nodes,
+            given: self.communities.as_deref(),
+        }
+    }
+
     pub(crate) fn features(&self) -> Result<&NodeTable, Error> {
         self.features.as_ref().ok_or_else(|| Error::plan("there are no features to score against"))
     }
@@ -107,6 +145,23 @@ impl JobInputs {
     pub(crate) fn single_classes(&self) -> Option<(&Labels, &Classes)> {
         let labels = self.labels.as_ref()?;
         Some((labels, labels.single_classes()?))
+    }
+}
+
+/// What an evaluation by communities reads.
+#[derive(Serialize)]
+pub(crate) struct CommunityInputs<'a> {
+    whole: &'a Graph,
+    scored: &'a [u32],
+    /// The community of each scored node, unless they are to be detected.
+    pub given: Option<&'a [u32]>,
+}
+
+impl CommunityInputs<'_> {
+    /// The graph of the scored nodes.
+    pub fn graph(&self) -> Graph {
+        let is_whole = self.scored.len() == self.whole.node_count();
+        if is_whole { self.whole.clone() } else { self.whole.induced(self.scored) }
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use nodelens_embeddings::Method;
 use nodelens_graph_core::{Dataset, Graph, Parameter, limits, message};
-use nodelens_results::{EntryId, Kind, Metric, Omission};
+use nodelens_results::{EntryId, Kind, Metric, Omission, Question};
 
 use crate::candidate::{Candidate, distinct};
 use crate::error::Error;
@@ -89,8 +89,13 @@ impl<'a> ResolvedPlan<'a> {
         if listed.is_empty() {
             return Err(Error::plan("there is nothing to score: name a method or an embedding"));
         }
+        let ranked_by = ranked_by(dataset, &planned, plan.rank_by)?;
         if plan.baselines {
             let further = planned.iter().flat_map(|evaluation| evaluation.baselines(dataset));
+            let has_features =
+                !plan.features.features.is_empty() || dataset.feature_table.is_some();
+            let can_rank_features = has_features && ranked_by.question() != Question::Links;
+            let further = further.filter(|source| can_rank_features || !source.holds_features());
             listed.extend(
                 [Source::Degree, Source::Random].into_iter().chain(further).map(Candidate::from),
             );
@@ -113,7 +118,6 @@ impl<'a> ResolvedPlan<'a> {
             seeds.extend((0..repeats).map(|repeat| plan.seed.wrapping_add(repeat)));
         }
 
-        let ranked_by = ranked_by(dataset, &planned, plan.rank_by)?;
         let mut evaluations = vec![AnyEvaluation::Describe(Describe { keep_vectors: false })];
         evaluations.extend(planned);
         let projection = AnyEvaluation::Projection(Projection { seed: plan.seed });

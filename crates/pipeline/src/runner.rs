@@ -41,12 +41,15 @@ impl Runner<'_> {
         plan.validate()?;
         let resolved = ResolvedPlan::new(dataset, plan)?;
         let tuner = plan.tune.map(|budget| Tuner::new(&resolved, budget)).transpose()?;
+        let mut inputs = JobInputs::new(dataset)?;
+        if let Some(tuner) = &tuner {
+            inputs.reserve(tuner.reserve(&inputs, plan.seed));
+        }
+        resolved.evaluations.iter().try_for_each(|evaluation| evaluation.check_inputs(&inputs))?;
         let mut notices = dataset.notices.clone();
         let graph_hash = graph_fingerprint(&dataset.graph);
-        let features = self.features(plan, &resolved, graph_hash, &mut notices)?;
-        let mut inputs = JobInputs::new(dataset, features)?;
-        if tuner.is_some() {
-            inputs.reserve(Tuner::reserve(&inputs, plan.seed));
+        if let Some(computed) = self.features(plan, &resolved, graph_hash, &mut notices)? {
+            inputs.add_features(&computed)?;
         }
         let worker = Worker::new(inputs, self.cache.clone(), self.monitor.clone());
 
@@ -62,11 +65,7 @@ impl Runner<'_> {
                     outcomes.extend(self.execute(&worker, &further)?);
                     jobs.extend(further);
                 }
-                let reserved_nodes = worker.inputs().reserved().len();
-                notices.push(format!(
-                    "scores are tested on the {reserved_nodes} nodes that tuning never saw; their \
-                     intervals leave out the luck of which nodes those are"
-                ).into());
+                let reserved_nodes = tuner.tested_nodes(worker.inputs());
                 (outcomes, Some(Tuning { winner: resolved.id(&winner), reserved_nodes, rounds }))
             }
         };

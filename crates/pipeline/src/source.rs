@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use nodelens_embeddings::{Family, Method};
+use nodelens_evaluate::links::Scorer;
 use nodelens_graph_core::Graph;
 use nodelens_results::Kind;
 use serde::{Deserialize, Serialize};
@@ -22,8 +23,41 @@ pub(crate) enum Source {
     Joined(Vec<Source>),
     Random,
     Degree,
+    LinkRule(LinkRule),
+}
+
+/// A baseline that scores pairs of nodes from the training graph alone.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) enum LinkRule {
     AdamicAdar,
+    ResourceAllocation,
+    PathsOfThree,
+    PageRank,
     DegreeProduct,
+}
+
+impl LinkRule {
+    pub const ALL: [Self; 5] = [
+        Self::AdamicAdar,
+        Self::ResourceAllocation,
+        Self::PathsOfThree,
+        Self::PageRank,
+        Self::DegreeProduct,
+    ];
+
+    pub fn scorer(self) -> Scorer<'static> {
+        self.named().1
+    }
+
+    fn named(self) -> (&'static str, Scorer<'static>) {
+        match self {
+            Self::AdamicAdar => ("adamic-adar", Scorer::AdamicAdar),
+            Self::ResourceAllocation => ("resource-allocation", Scorer::ResourceAllocation),
+            Self::PathsOfThree => ("paths-of-three", Scorer::PathsOfThree),
+            Self::PageRank => ("pagerank", Scorer::PageRank),
+            Self::DegreeProduct => ("degree-product", Scorer::DegreeProduct),
+        }
+    }
 }
 
 impl Source {
@@ -57,7 +91,7 @@ impl Source {
 
     /// Whether it scores pairs of nodes, and has no vectors.
     pub fn is_link_rule(&self) -> bool {
-        matches!(self, Self::AdamicAdar | Self::DegreeProduct)
+        matches!(self, Self::LinkRule(_))
     }
 
     /// Whether it holds the given embedding called `name`.
@@ -107,8 +141,7 @@ impl fmt::Display for Source {
             }
             Self::Random => f.write_str("random"),
             Self::Degree => f.write_str("degree"),
-            Self::AdamicAdar => f.write_str("adamic-adar"),
-            Self::DegreeProduct => f.write_str("degree-product"),
+            Self::LinkRule(rule) => f.write_str(rule.named().0),
         }
     }
 }

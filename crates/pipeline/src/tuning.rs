@@ -2,13 +2,15 @@
 //!
 //! The plan's own candidates are the first round. The best of them spawn variants that change one
 //! thing each, and then one that joins all the changes that helped. From there on, every round
-//! drops the worse half and gives the rest one more seed; the best default stays to the end.
+//! drops the worse half and gives the rest one more seed; the best default stays to the end,
+//! and wins unless another is clearly better.
 //! Work is counted by estimated cost, so the search is the same on any machine, and it never
 //! looks at the reserved nodes.
 
-use nodelens_graph_core::Graph;
+use nodelens_evaluate::intervals::Repeated;
+use nodelens_graph_core::{Graph, LabelValues};
 use nodelens_numerics::{random, stats};
-use nodelens_results::{Trial, noise_margin};
+use nodelens_results::{Metric, Question, Rule, Trial};
 
 use crate::candidate::{Candidate, distinct};
 use crate::error::Error;
@@ -26,15 +28,19 @@ const PARENTS: usize = 3;
 const EXPLORATION: f64 = 0.55;
 const DIMENSIONS: [usize; 6] = [128, 64, 32, 16, 8, 4];
 
-/// A candidate, with its mean score on each seed so far.
+/// A candidate, with its score on each seed so far.
 struct Contender {
     candidate: Candidate,
-    scores: Vec<f64>,
+    scores: Vec<Repeated>,
 }
 
 impl Contender {
     fn merit(&self, seeds: usize) -> f64 {
-        stats::mean(&self.scores[..seeds.min(self.scores.len())])
+        stats::mean(&Vec::from_iter(self.scores.iter().take(seeds).map(|it| it.estimate.mean)))
+    }
+
+    fn pooled(&self, seeds: usize, metric: Metric) -> Option<Repeated> {
+        Repeated::pooled(self.scores.iter().take(seeds).cloned(), metric.bounds())
     }
 }
 
@@ -56,7 +62,7 @@ impl<'a> Tuner<'a> {
             plan.evaluations.iter().find(measures).filter(|_| metric.higher_is_better());
         let evaluation = evaluation.cloned().ok_or_else(|| {
             Error::plan(format!(
-                "tuning goes by role_score, accuracy, micro_f1, macro_f1, auc or r2, not by {metric}"
+                "tuning goes by role_score, accuracy, micro_f1, macro_f1, auc, average_precision or r2, not by {metric}"
             ))
         })?;
         let objective = Step { evaluation, phase: Phase::Search };
@@ -66,19 +72,42 @@ impl<'a> Tuner<'a> {
         Ok(Self { plan, objective, budget })
     }
 
-    /// Chooses the nodes to keep from the search: the same share of the labelled and of the others.
-    pub fn reserve(inputs: &JobInputs, seed: u64) -> Vec<u32> {
-        let labelled = inputs.labels.as_ref().map_or(&[][..], |labels| &labels.nodes);
-        let class = |node: u32| {
-            let at = labelled.binary_search(&node).ok()?;
-            Some(inputs.single_classes().map(|(_, classes)| classes.of_node[at][0]))
-        };
+    fn goes_by_labels(&self) -> bool {
+        self.plan.ranked_by.question() == Question::Labels
+    }
+
+    /// Chooses the nodes to keep from the search: the test nodes of the user's split, or else the
+    /// same share of the unlabelled nodes and of those with each label.
+    pub fn reserve(&self, inputs: &JobInputs, seed: u64) -> Vec<u32> {
+        if let Some(split) = inputs.node_split.as_ref().filter(|_| self.goes_by_labels()) {
+            return split.test.clone();
+        }
         let mut order =
             random::permutation(&mut random::stream(seed, &[1]), inputs.scored.nodes.len());
-        order.sort_by_cached_key(|&node| class(node));
-        let mut reserved: Vec<u32> = order.into_iter().step_by((1.0 / RESERVED) as usize).collect();
+        if let Some(labels) = &inputs.labels {
+            let position = |node: &u32| labels.nodes.binary_search(node).ok();
+            match &labels.values {
+                LabelValues::Classes(it) => {
+                    order.sort_by_cached_key(|node| Some(&it.of_node[position(node)?]))
+                }
+                LabelValues::Numbers(numbers) => {
+                    let ranks = stats::ranks(numbers);
+                    order.sort_by_cached_key(|node| Some(ranks[position(node)?] as usize));
+                }
+            }
+        }
+        // The second of each four, so that the smallest number is not always among them.
+        let mut reserved =
+            Vec::from_iter(order.into_iter().skip(1).step_by((1.0 / RESERVED) as usize));
         reserved.sort_unstable();
         reserved
+    }
+
+    /// The reserved nodes that the ranking's scores are tested on.
+    pub fn tested_nodes(&self, inputs: &JobInputs) -> usize {
+        let labels = inputs.labels.as_ref().filter(|_| self.goes_by_labels());
+        let is_tested = |node: &&u32| labels.is_none_or(|it| it.nodes.binary_search(node).is_ok());
+        inputs.reserved().iter().filter(is_tested).count()
     }
 
     /// Runs the plan's `jobs` and the search. Returns their outcomes, the winner and the rounds.
@@ -121,6 +150,7 @@ impl<'a> Tuner<'a> {
             }
         }
 
+        let rule = Rule { metric: self.plan.ranked_by, entries: field.len() };
         let mut seeds = 0;
         loop {
             seeds += 1;
@@ -143,11 +173,9 @@ impl<'a> Tuner<'a> {
             let dropped = field.split_off(next);
             field.extend(dropped.into_iter().filter(is_incumbent));
         }
-        let known =
-            inputs.labels.as_ref().map_or(inputs.scored.nodes.len(), |labels| labels.nodes.len());
-        let margin = noise_margin(known);
         let holds = |held: &Contender| {
-            is_incumbent(held) && held.merit(seeds) + margin >= field[0].merit(seeds)
+            let scores = field[0].pooled(seeds, rule.metric).zip(held.pooled(seeds, rule.metric));
+            is_incumbent(held) && scores.is_some_and(|(best, held)| !rule.beats(&best, &held))
         };
         let place = field.iter().position(holds).unwrap_or(0);
         let winner = field.into_iter().nth(place).ok_or_else(|| {
@@ -174,14 +202,14 @@ impl<'a> Tuner<'a> {
         let scores: Vec<_> =
             scores.map(|(job, outcome)| (&job.candidate, self.take_score(outcome))).collect();
         let field = scores.chunk_by(|a, b| a.0 == b.0).filter_map(|runs| {
-            let scores = runs.iter().map(|run| run.1).collect::<Option<_>>()?;
+            let scores = runs.iter().map(|run| run.1.clone()).collect::<Option<_>>()?;
             Some(Contender { candidate: runs[0].0.clone(), scores })
         });
         Ok((outcomes, field.collect()))
     }
 
-    fn take_score(&self, outcome: &mut Outcome) -> Option<f64> {
-        Some(stats::mean(outcome.0.pop()?.ok()?.metrics.get(&self.plan.ranked_by)?))
+    fn take_score(&self, outcome: &mut Outcome) -> Option<Repeated> {
+        outcome.0.pop()?.ok()?.metrics.remove(&self.plan.ranked_by)
     }
 
     /// Gives everyone a score on seed number `seeds`, drops who fails, and returns the work done.

@@ -2,8 +2,8 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use nodelens_graph_core::generators::{karate_club, ring};
-use nodelens_graph_core::{Dataset, Labels, NodeTable, Parameter};
+use nodelens_graph_core::generators::{karate_club, preferential_attachment, ring};
+use nodelens_graph_core::{Dataset, Labels, NodeSplit, NodeTable, Parameter};
 use nodelens_pipeline::{
     Cache, Comparison, Error, Executor, Job, Local, Outcome, Plan, Runner, Worker,
 };
@@ -80,6 +80,78 @@ fn a_partial_embedding_changes_no_link_score_of_a_method() {
     }
     let notices = &partial.entry("partial").unwrap().notices;
     assert!(notices[0].arguments().any(|argument| argument.parameter == Parameter::ExportSplit));
+}
+
+/// A graph with hubs, and labels for the nodes that `label` gives one.
+fn labelled(label: impl Fn(u32, usize) -> Option<bool>) -> Dataset {
+    let graph = preferential_attachment(400, 3, 0).unwrap();
+    let known = graph.nodes().filter_map(|v| Some((v, label(v, graph.degree(v))?.to_string())));
+    let (nodes, classes): (Vec<u32>, Vec<String>) = known.unzip();
+    let labels = Some(Labels { nodes, ..Labels::from_classes("class", &classes) });
+    Dataset { labels, ..Dataset::new("hubs", graph) }
+}
+
+const TASK: &str = r#""methods": ["refex", "prone"], "seeds": [0], "evaluations": {"task": {}}"#;
+
+#[test]
+fn a_rare_class_is_ranked_by_auc_beside_the_features() {
+    let comparison = compare(&labelled(|_, degree| Some(degree > 14)), &format!("{{{TASK}}}"));
+    assert_eq!(comparison.ranked_by, Metric::ClassAuc);
+    let verdict = &comparison.verdicts[0];
+    assert!(verdict.best[0] == "refex" && verdict.at_chance.is_none());
+    let unbeaten = |name: &str| verdict.unbeaten_baselines.contains(&name.into());
+    assert_eq!(["features", "degree", "random"].map(unbeaten), [true, true, false]);
+}
+
+#[test]
+fn tuning_counts_the_labelled_nodes_that_it_tests_on() {
+    let dataset = labelled(|node, degree| (node % 5 == 0).then_some(degree > 4));
+    let tuning = compare(&dataset, &format!(r#"{{{TASK}, "tune": 0.3}}"#)).tuning.unwrap();
+    assert_eq!(tuning.reserved_nodes, 20);
+}
+
+#[test]
+fn the_test_labels_of_a_given_split_never_steer_tuning() {
+    let part = |rest: u32| Vec::from_iter((0..400).filter(|node| node % 3 == rest));
+    let node_split = Some(NodeSplit { train: part(0), validation: part(1), test: part(2) });
+    let [honest, flipped] = [false, true].map(|flip| {
+        let dataset = labelled(|node, degree| Some((degree > 4) != (flip && node % 3 == 2)));
+        compare(
+            &Dataset { node_split: node_split.clone(), ..dataset },
+            &format!(r#"{{{TASK}, "tune": 0.3}}"#),
+        )
+    });
+    let [honest_auc, flipped_auc] =
+        [&honest, &flipped].map(|it| it.entry("degree").unwrap().score.mean);
+    assert_eq!([honest_auc, flipped_auc], [1.0, 0.0]);
+    let [honest, flipped] = [honest, flipped].map(|it| it.tuning.unwrap());
+    assert_eq!(honest.reserved_nodes, 133);
+    assert_eq!(honest, flipped);
+}
+
+#[test]
+fn useless_labels_and_leaks_are_refused_before_any_job() {
+    let executor = Counting::default();
+    let runner = Runner { executor: &executor, ..Runner::default() };
+    let refusal = |dataset| runner.compare(&dataset, &Plan::default()).unwrap_err().to_string();
+    assert!(refusal(labelled(|_, _| Some(true))).contains("at least 2 classes"));
+
+    let dataset = labelled(|node, _| Some(node % 2 == 0));
+    let answers = vec![("answer".into(), (0..400).map(|node| f64::from(node % 2)).collect())];
+    let table = NodeTable::from_columns(dataset.graph.ids().clone(), answers).unwrap();
+    let leak = refusal(Dataset { embeddings: vec![("mine".into(), table)], ..dataset });
+    assert!(leak.starts_with(r#"the column "answer" of the embedding "mine" is the label"#));
+    assert_eq!(executor.0.load(Relaxed), 0);
+}
+
+#[test]
+fn a_plan_that_says_whether_links_are_learned_is_followed() {
+    for (learned, scorer) in [(true, "learned"), (false, "cosine")] {
+        let plan = format!(
+            r#"{{"methods": ["refex"], "evaluations": {{"links": {{"learned": {learned}}}}}}}"#
+        );
+        assert_eq!(compare(&karate(), &plan).winner().unwrap().scorer.unwrap().name(), scorer);
+    }
 }
 
 /// Runs jobs here, and counts them.

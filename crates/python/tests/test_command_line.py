@@ -89,6 +89,8 @@ def test_score(tmp_path):
             {"labels": nodelens.features(GRAPH, "degree").to_pandas()},
         ),
         ("cluster", ["--labels", CLUBS, "-k", 3], {"labels": LABELS, "clusters": 3}),
+        ("communities", [], {}),
+        ("links", ["--scorer", "inner-product"], {"scorer": "inner-product"}),
         ("cge", ["--communities", CLUBS], {"communities": LABELS}),
         ("probes", ["--features", "degree,load"], {"features": ["degree", "load"]}),
     ],

@@ -69,14 +69,21 @@ def test_labels_in_every_form_score_alike():
     assert all(figures(result.ranking) == figures(results[0].ranking) for result in results)
 
 
+def test_the_label_itself_is_refused_by_name():
+    answers = {node: [club == "Officer"] for node, club in GRAPH.nodes(data="club")}
+    with pytest.raises(ValueError, match='"d1" of the embedding "mine" is the label'):
+        evaluate.classify(GRAPH, {"mine": answers}, labels=dict(GRAPH.nodes(data="club")))
+
+
 def test_labels_of_awkward_ids_and_several_classes():
     names = ["#a", " b ", 'c"', "=d", "'=d", "e,f", "g\nh", (1, 2), "id", "é", "", 7, "7"]
     graph = nx.relabel_nodes(GRAPH, dict(enumerate(names)))
     labels = {node: {club, "member"} for node, club in graph.nodes(data="club")}
     labels[33] = None
-    telling = {node: [club == "Officer"] for node, club in graph.nodes(data="club")}
+    clubs = enumerate(graph.nodes(data="club"))
+    telling = {node: [(club == "Officer") + at / 1000] for at, (node, club) in clubs}
     result = evaluate.classify(graph, {"telling": telling}, labels=labels)
-    assert (result.ranked_by, result["telling"]["score"]["mean"]) == ("micro_f1", 1)
+    assert result["telling"]["metrics"]["micro_f1"]["mean"] == 1
     assert any("left out 1 node" in notice for notice in result.notices)
 
 

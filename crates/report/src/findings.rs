@@ -11,6 +11,9 @@ use nodelens_results::{
 use crate::ranking::{self, figure};
 use crate::text;
 
+const ROLE_ADVICE: &str = "The role score picks an embedding for labels that follow a node's role. \
+                           The plain node features score higher still, so try them too.";
+
 /// A verdict, in parts.
 pub(crate) struct Answer {
     /// "Best for roles".
@@ -21,13 +24,15 @@ pub(crate) struct Answer {
     pub evidence: String,
     /// Why it may not be worth using.
     pub doubt: Option<String>,
+    /// What the figure is good for, where that is not plain.
+    pub advice: Option<&'static str>,
 }
 
 impl Answer {
     pub fn sentence(&self) -> String {
-        let Self { question, best, evidence, doubt } = self;
-        let doubt = doubt.as_ref().map_or_else(String::new, |doubt| format!(" {doubt}"));
-        format!("{question}: {best} ({evidence}).{doubt}")
+        let Self { question, best, evidence, doubt, advice } = self;
+        let verdict = format!("{question}: {best} ({evidence}).");
+        Vec::from_iter([Some(&*verdict), doubt.as_deref(), *advice].into_iter().flatten()).join(" ")
     }
 }
 
@@ -41,7 +46,10 @@ pub(crate) fn purpose(comparison: &Comparison, metric: Metric) -> String {
             )
         }
         Question::Roles => "roles".into(),
-        Question::Communities => "proximity and communities".into(),
+        Question::Communities if metric == Metric::CommunityScore => {
+            "proximity and communities".into()
+        }
+        Question::Communities => "the fit of CGE's model".into(),
         Question::Links => "links".into(),
         Question::Clusters => "clustering".into(),
         Question::Distances => "distances that follow the features".into(),
@@ -55,6 +63,12 @@ pub(crate) fn meaning(metric: Metric) -> &'static str {
         Question::Roles => {
             "How well a model reads node features, such as degree and centrality, off the \
              embedding."
+        }
+        Question::Communities if metric == Metric::CommunityScore => {
+            "How well a model reads a node's community off the embedding."
+        }
+        Question::Links if matches!(metric, Metric::RecallAt10 | Metric::Mrr) => {
+            "How high a node's hidden edges come among all the nodes that it could link to."
         }
         Question::Communities => {
             "How far a graph drawn from the embedding's distances is from the real communities \
@@ -79,43 +93,84 @@ fn answer(comparison: &Comparison, verdict: &Verdict) -> Option<Answer> {
     let metric = verdict.metric;
     let question = format!("Best for {}", purpose(comparison, metric));
     if comparison.is_void(metric) {
-        let evidence = "all nodes have the same features".into();
-        return Some(Answer { question, best: "none".into(), evidence, doubt: None });
+        let evidence = void_reason(comparison, metric).into();
+        return Some(Answer { question, best: "none".into(), evidence, doubt: None, advice: None });
     }
-    let best = &comparison.best(verdict)?.name;
-    let tied = Vec::from_iter(verdict.best.iter().filter(|&name| name != best).map(|name| &**name));
-    let value = |name: &str| comparison.entry(name)?.mean(metric);
-    let score = value(best)?;
-    let mut evidence = format!("{} {}", metric.label(), figure(metric, score));
-    if !tied.is_empty() && verdict.best.contains(best) {
-        evidence += &format!(", tied with {}", text::list(tied, 4));
+    let best = comparison.best(verdict)?;
+    let mut evidence = format!("{} {}", metric.label(), score(verdict, best)?);
+    if let Some(scorer) = best.scorer.filter(|_| metric.question() == Question::Links) {
+        evidence += &format!(", scorer {}", scorer.name());
     }
-    let unbeaten = verdict.unbeaten_baselines.iter().filter_map(|name| Some((name, value(name)?)));
-    let mut unbeaten: Vec<_> = unbeaten.collect();
-    unbeaten.sort_by(|a, b| ranking::best_first(metric, a.1, b.1));
-    let doubt = unbeaten.first().map(|&(_, rival)| {
-        let clearly =
-            if ranking::best_first(metric, score, rival).is_lt() { " clearly" } else { "" };
-        let plural = if unbeaten.len() == 1 { "" } else { "s" };
-        let named =
-            unbeaten.iter().map(|&(name, value)| format!("{name} ({})", figure(metric, value)));
-        format!("It does not{clearly} beat the baseline{plural} {}.", text::list(named, 4))
-    });
-    Some(Answer { question, best: text::name(best), evidence, doubt })
+    let tied = verdict.best.iter().filter(|&name| *name != best.name);
+    if verdict.best.len() > 1 && verdict.best.contains(&best.name) {
+        evidence += &format!(", tied with {}", text::list(tied.map(|name| &**name), 4));
+    }
+    let doubts = [unbeaten(comparison, verdict, best), at_chance(verdict, best)];
+    let doubts = Vec::from_iter(doubts.into_iter().flatten());
+    let doubt = (!doubts.is_empty()).then(|| doubts.join(" "));
+    let advice = (metric == Metric::RoleScore && !best.holds_features).then_some(ROLE_ADVICE);
+    Some(Answer { question, best: text::name(&best.name), evidence, doubt, advice })
+}
+
+/// Why `metric` measures nothing.
+pub(crate) fn void_reason(comparison: &Comparison, metric: Metric) -> &'static str {
+    match metric {
+        Metric::CommunityScore => "no communities could be told apart",
+        _ if comparison.features_are_constant() => "all nodes have the same features",
+        _ => "too few nodes differ in any feature",
+    }
+}
+
+/// The figure of the `best` entry, with the interval that allows for its being the best of many.
+pub(crate) fn score(verdict: &Verdict, best: &Entry) -> Option<String> {
+    let own = best.metrics.get(&verdict.metric)?.estimate;
+    Some(text::estimate(verdict.score.unwrap_or(own), |value| figure(verdict.metric, value)))
+}
+
+/// The baselines that are at least as good as the `best` embedding, and those that may be.
+fn unbeaten(comparison: &Comparison, verdict: &Verdict, best: &Entry) -> Option<String> {
+    let (metric, own) = (verdict.metric, best.mean(verdict.metric)?);
+    let rivals = verdict.unbeaten_baselines.iter();
+    let mut rivals =
+        Vec::from_iter(rivals.filter_map(|it| Some((it, comparison.entry(it)?.mean(metric)?))));
+    rivals.sort_by(|a, b| ranking::best_first(metric, a.1, b.1));
+    let as_good = rivals.partition_point(|rival| ranking::best_first(metric, rival.1, own).is_le());
+    let named = |rivals: &[(&EntryId, f64)]| {
+        let each =
+            rivals.iter().map(|&(name, value)| format!("{name} ({})", figure(metric, value)));
+        format!("the baseline{} {}", if rivals.len() == 1 { "" } else { "s" }, text::list(each, 4))
+    };
+    match rivals.split_at(as_good) {
+        ([], []) => None,
+        (better, []) => Some(format!("It does not beat {}.", named(better))),
+        ([], close) => Some(format!("It does not clearly beat {}.", named(close))),
+        (better, close) => {
+            Some(format!("It does not beat {}, nor clearly {}.", named(better), named(close)))
+        }
+    }
+}
+
+fn at_chance(verdict: &Verdict, best: &Entry) -> Option<String> {
+    let metric = verdict.at_chance?;
+    let subject = match metric {
+        Metric::LinkAucMatched => "Beyond what degrees and components give away, it",
+        _ => "It",
+    };
+    let auc = figure(metric, best.mean(metric)?);
+    Some(format!("{subject} is not clearly better than chance ({} {auc}).", metric.label()))
 }
 
 /// A Mo- variant against its base method, by the metric of the ranking.
 pub(crate) fn refinement(comparison: &Comparison, contrast: &Contrast) -> Option<String> {
     let metric = comparison.ranked_by;
     let difference = *contrast.differences.get(&metric)?;
-    let is_better = ranking::best_first(metric, difference.mean, 0.0).is_lt();
     let (refined, base) = (comparison.entry(&contrast.refined)?, comparison.entry(&contrast.base)?);
-    let is_unclear = refined.rank == base.rank || (difference.low..=difference.high).contains(&0.0);
-    let outcome = match is_better {
-        _ if refined.metrics.get(&metric)?.values.len() < 2 => "measured once",
-        _ if is_unclear => "no clear difference",
-        true => "motifs help",
-        false => "motifs hurt",
+    let own = refined.metrics.get(&metric)?;
+    let outcome = match contrast.helps(metric) {
+        _ if own.values.len() < 2 && own.estimate.low == own.estimate.high => "measured once",
+        None => "no clear difference",
+        Some(true) => "motifs help",
+        Some(false) => "motifs hurt",
     };
     let [refined, base] = [refined, base].map(|entry| text::name(&entry.name));
     Some(format!(
@@ -144,8 +199,9 @@ pub(crate) fn tuning(comparison: &Comparison) -> Option<String> {
     let tried = candidates(tuning);
     let metric = comparison.ranked_by;
     let score = comparison.winner().map_or_else(String::new, |winner| {
-        let (score, nodes) =
-            (figure(metric, winner.score.mean), text::count(tuning.reserved_nodes, "node"));
+        let noun = if metric.question() == Question::Labels { "labelled node" } else { "node" };
+        let score = text::estimate(winner.score, |value| figure(metric, value));
+        let nodes = text::count(tuning.reserved_nodes, noun);
         format!(": {} {score} on {nodes} that the search never saw", metric.label())
     });
     let (tried, rounds) =

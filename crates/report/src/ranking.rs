@@ -86,6 +86,11 @@ pub(crate) fn telling(comparison: &Comparison) -> Vec<Metric> {
     let after_psi = metrics.iter().position(|&metric| metric == Psi).unwrap_or(0) + 1;
     let at = if is_by_links(comparison) { after_psi } else { metrics.len() };
     metrics.splice(at..at, kin);
+    if comparison.ranked_by == ClassAuc && metrics.contains(&AveragePrecision) {
+        metrics.retain(|&metric| metric != AveragePrecision);
+        metrics.insert(1, AveragePrecision);
+    }
+    metrics.extend(Some(Cge).filter(|cge| is_measured(comparison, Cge) && !metrics.contains(cge)));
     metrics
 }
 
@@ -96,7 +101,12 @@ fn is_by_links(comparison: &Comparison) -> bool {
 /// The entries that are [`shown`], with `metrics`. The first metric has its interval.
 pub(crate) fn table(comparison: &Comparison, metrics: &[Metric], most: usize) -> Table {
     let header = |(at, metric): (usize, &Metric)| match metric {
-        _ if at == 0 || !is_by_links(comparison) => metric.label(),
+        _ if at == 0 => metric.label(),
+        AveragePrecision => "avg. prec.",
+        CommunityScore => "community",
+        _ if !is_by_links(comparison) => metric.label(),
+        LinkAuc => "AUC",
+        LinkAucMatched => "matched",
         LinkAccuracy => "acc.",
         LinkPrecision => "prec.",
         LinkRecall => "recall",
@@ -104,25 +114,35 @@ pub(crate) fn table(comparison: &Comparison, metrics: &[Metric], most: usize) ->
         LinkF1 => "F1",
         _ => metric.label(),
     };
-    let headers =
-        ["rank", "embedding", "dim"].into_iter().chain(metrics.iter().enumerate().map(header));
+    let names_scorers = metrics.first().is_some_and(|it| it.question() == Question::Links)
+        && comparison.entries().any(|entry| entry.scorer.is_some());
+    let headers = ["rank", "embedding", "dim"].into_iter().chain(names_scorers.then_some("scorer"));
+    let headers = headers.chain(metrics.iter().enumerate().map(header));
     let mut table = Table::new(headers.chain(["seconds"]));
+    let shows_ends = shows_ends(comparison, metrics);
     for entry in shown(comparison, most) {
         let dimension =
             if entry.dimension == 0 { ABSENT.into() } else { entry.dimension.to_string() };
         let cell = |(column, &metric): (usize, &Metric)| match entry.metrics.get(&metric) {
             None => ABSENT.into(),
             Some(found) if column == 0 => {
-                text::estimate(found.estimate, |value| figure(metric, value))
+                text::estimate_in_column(found.estimate, shows_ends, |value| figure(metric, value))
             }
             Some(found) => figure(metric, found.estimate.mean),
         };
         let cells = [rank(comparison, entry), starred(entry), dimension]
             .into_iter()
+            .chain(names_scorers.then(|| entry.scorer.map_or(ABSENT, |it| it.name()).into()))
             .chain(metrics.iter().enumerate().map(cell));
         table.push(cells.chain([text::seconds(entry.seconds)]));
     }
     table
+}
+
+/// Whether the intervals of the first of `metrics` are shown by their ends.
+fn shows_ends(comparison: &Comparison, metrics: &[Metric]) -> bool {
+    let mut found = comparison.entries().filter_map(|entry| entry.metrics.get(metrics.first()?));
+    found.any(|found| text::is_lopsided(found.estimate))
 }
 
 /// The rank of `entry`, with `=` before it if others share it.
@@ -138,7 +158,7 @@ pub(crate) fn rank(comparison: &Comparison, entry: &Entry) -> String {
 
 /// A filter for entries in order, which keeps the first `most`, the winner and a few baselines.
 pub(crate) fn shortlist(comparison: &Comparison, most: usize) -> impl FnMut(&Entry) -> bool {
-    const BASELINES: usize = 6;
+    const BASELINES: usize = 8;
     let winner = comparison.winner().map(|winner| &winner.name);
     let (mut seen, mut baselines) = (0, 0);
     move |entry| {
@@ -158,11 +178,17 @@ pub(crate) fn shown(comparison: &Comparison, most: usize) -> Vec<&Entry> {
 pub(crate) fn key(comparison: &Comparison, metrics: &[Metric]) -> String {
     let ranking = &comparison.ranking;
     let lower = lower_is_better(metrics);
+    let interval =
+        if shows_ends(comparison, metrics) { "[ ] 95% interval" } else { "± 95% interval" };
     let parts = [
-        ranking.iter().any(|entry| entry.score.high > entry.score.low).then_some("± 95% interval"),
+        ranking.iter().any(|entry| entry.score.high > entry.score.low).then_some(interval),
         ranking.windows(2).any(|pair| pair[0].rank == pair[1].rank).then_some("= tied"),
         comparison.entries().any(|entry| entry.kind == Kind::Baseline).then_some("* baseline"),
         lower.as_deref(),
+        metrics.contains(&Cge).then_some("CGE is relative to the other entries"),
+        metrics
+            .contains(&LinkAucMatched)
+            .then_some("matched AUC is on pairs of like degree and component"),
     ];
     Vec::from_iter(parts.into_iter().flatten()).join("; ")
 }

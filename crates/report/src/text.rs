@@ -33,16 +33,29 @@ pub(crate) fn share(value: f64) -> String {
     number(if value.abs() < 0.0005 { 0.0 } else { value })
 }
 
-/// `mean ± margin`, `mean [low, high]` if a bound cut the interval short, or the mean alone if the
+/// `mean ± margin`, `mean [low, high]` if the interval is lopsided, or the mean alone if the
 /// interval has no width. `show` formats each number.
 pub fn estimate(estimate: Estimate, show: impl Fn(f64) -> String) -> String {
-    let Estimate { mean, low, high } = estimate;
+    estimate_in_column(estimate, is_lopsided(estimate), show)
+}
+
+/// Whether `±` would misplace the interval by more than a twentieth of its width.
+pub(crate) fn is_lopsided(Estimate { mean, low, high }: Estimate) -> bool {
+    (high.midpoint(low) - mean).abs() > 0.05 * (high - low)
+}
+
+/// An [`estimate`] that shows its ends if any in its column has to, so that they all read alike.
+pub(crate) fn estimate_in_column(
+    Estimate { mean, low, high }: Estimate,
+    shows_ends: bool,
+    show: impl Fn(f64) -> String,
+) -> String {
     if high <= low {
         show(mean)
-    } else if show(high - mean) == show(mean - low) {
-        format!("{} ± {}", show(mean), show(high - mean))
-    } else {
+    } else if shows_ends {
         format!("{} [{}, {}]", show(mean), show(low), show(high))
+    } else {
+        format!("{} ± {}", show(mean), show((high - low) / 2.0))
     }
 }
 

@@ -110,6 +110,12 @@ pub struct Verdict {
     pub best: Vec<EntryId>,
     /// The baselines that the best embedding is not clearly ahead of.
     pub unbeaten_baselines: Vec<EntryId>,
+    /// The best embedding's figure. Its interval allows for its being the best of several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<Estimate>,
+    /// An AUC by which the best embedding is not clearly better than chance.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub at_chance: Option<Metric>,
 }
 
 /// What motif refinement did to a method.
@@ -119,7 +125,7 @@ pub struct Contrast {
     pub refined: EntryId,
     /// The entry of its base method.
     pub base: EntryId,
-    /// The variant's figures minus the base method's, paired by seed and split.
+    /// The variant's figures minus the base method's, by the [`Rule`](crate::Rule).
     pub differences: BTreeMap<Metric, Estimate>,
 }
 
@@ -141,7 +147,8 @@ pub struct Sample {
 pub struct Tuning {
     /// The entry that the search picked.
     pub winner: EntryId,
-    /// The number of nodes that the search never saw. The ranking's scores are tested on these.
+    /// The nodes that the ranking's scores are tested on, which the search never saw. For a task,
+    /// only labelled nodes count.
     pub reserved_nodes: usize,
     /// The candidates of each round, best first.
     pub rounds: Vec<Vec<Trial>>,

@@ -5,12 +5,13 @@ use std::fmt;
 use std::ops::Deref;
 
 use nodelens_evaluate::explain::Dimension;
+use nodelens_evaluate::intervals::Repeated;
+use nodelens_evaluate::links::Similarity;
 use nodelens_evaluate::probes::FeatureProbe;
 use nodelens_evaluate::psi::PsiScore;
-use nodelens_evaluate::ranking::Repeated;
 use nodelens_graph_core::{Block, Message, NodeTable, Role};
 use nodelens_numerics::stats::Estimate;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::Metric;
 
@@ -93,7 +94,7 @@ pub struct Entry {
     pub dimension: usize,
     /// The figure that the ranking goes by, with its 95% interval.
     pub score: Estimate,
-    /// How far it is behind the best entry, from paired differences.
+    /// How far it is behind the best entry, with the interval that the [`Rule`](crate::Rule) goes by.
     pub behind: Estimate,
     /// The mean ψ over the features.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -105,7 +106,11 @@ pub struct Entry {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub accuracy: Option<f64>,
     /// Every figure, with its value in each repeat of each seed.
+    #[serde(serialize_with = "without_resampling")]
     pub metrics: BTreeMap<Metric, Repeated>,
+    /// How its vectors scored links: the choice that most seeds made.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scorer: Option<Similarity>,
     /// The time that embedding took.
     pub seconds: f64,
     /// The command that makes this embedding, once a front end has [worded](crate::Wording) it.
@@ -138,6 +143,19 @@ pub struct Entry {
     pub vectors: Option<NodeTable>,
 }
 
+/// The intervals and verdicts are stored, so what they were computed from need not be.
+fn without_resampling<S: Serializer>(
+    metrics: &BTreeMap<Metric, Repeated>,
+    to: S,
+) -> Result<S::Ok, S::Error> {
+    let plain = |it: &Repeated| Repeated {
+        estimate: it.estimate,
+        values: it.values.clone(),
+        resampling: None,
+    };
+    to.collect_map(metrics.iter().map(|(metric, found)| (metric, plain(found))))
+}
+
 impl Entry {
     /// An entry with nothing measured yet.
     pub fn new(name: EntryId, kind: Kind) -> Self {
@@ -152,6 +170,7 @@ impl Entry {
             role_score: None,
             accuracy: None,
             metrics: BTreeMap::new(),
+            scorer: None,
             seconds: 0.0,
             command: None,
             recipe: None,
@@ -168,11 +187,18 @@ impl Entry {
         }
     }
 
-    /// Notes the value of `metric` in each repeat of each seed.
-    pub fn record(&mut self, metric: Metric, values: Vec<f64>) {
-        self.metrics.insert(metric, Repeated::new(values, metric.bounds()));
+    /// Notes what was `found` for `metric`, over all seeds.
+    pub fn record(&mut self, metric: Metric, found: Repeated) {
+        self.metrics.insert(metric, found);
         [self.psi, self.role_score, self.accuracy] =
             [Metric::Psi, Metric::RoleScore, Metric::Accuracy].map(|metric| self.mean(metric));
+    }
+
+    /// Whether an embedding has to beat it by `metric`. The node features are no baseline for
+    /// reading off those same features.
+    pub fn is_baseline_for(&self, metric: Metric) -> bool {
+        self.kind == Kind::Baseline
+            && !(self.holds_features && metric.question().is_about_features())
     }
 
     /// The mean of `metric`, if it was measured.

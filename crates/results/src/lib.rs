@@ -1,11 +1,12 @@
 //! The results of a comparison: the schema of `results.json`, and the only rule for a winner.
 //!
 //! ```
+//! use nodelens_evaluate::intervals::{Repeated, SHARE};
 //! use nodelens_results::{Comparison, Entry, Kind, Metric};
 //!
 //! let entry = |name: &str, kind, scores: [f64; 3]| {
 //!     let mut entry = Entry::new(name.into(), kind);
-//!     entry.record(Metric::RoleScore, scores.into());
+//!     entry.record(Metric::RoleScore, Repeated::new(scores.into(), SHARE));
 //!     entry
 //! };
 //! let mut comparison = Comparison::new(Default::default(), Metric::RoleScore);
@@ -23,11 +24,12 @@ mod document;
 mod entry;
 mod metric;
 mod ranking;
+mod rule;
 mod wording;
 
 pub use comparison::{Comparison, Contrast, GraphFacts, Omission, Sample, Trial, Tuning, Verdict};
 pub use document::{FormatError, Results, parse_versioned};
 pub use entry::{Entry, EntryId, Kind, Recipe};
 pub use metric::{Metric, Question, UnknownMetric};
-pub use ranking::noise_margin;
+pub use rule::Rule;
 pub use wording::Wording;

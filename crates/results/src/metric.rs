@@ -72,6 +72,7 @@ metrics! {
     MicroF1, "micro_f1", "micro-F1", HIGH, Labels;
     MacroF1, "macro_f1", "macro-F1", HIGH, Labels;
     ClassAuc, "auc", "class AUC", HIGH, Labels;
+    AveragePrecision, "average_precision", "average precision", HIGH, Labels;
     R2, "r2", "R²", HIGH, Labels;
     Rmse, "rmse", "RMSE", LOW, Labels;
     Mae, "mae", "MAE", LOW, Labels;
@@ -79,10 +80,14 @@ metrics! {
     Psi, "psi", "ψ", LOW, Distances;
     PsiHeldOut, "psi_held_out", "held-out ψ", LOW, Distances;
     PsiChance, "psi_chance", "chance ψ", LOW, Distances;
+    CommunityScore, "community_score", "community score", HIGH, Communities;
     Cge, "cge", "CGE", LOW, Communities;
     CgeGlobal, "cge_global", "CGE global", LOW, Communities;
     CgeLocal, "cge_local", "CGE local", LOW, Communities;
+    RecallAt10, "recall_at_10", "recall@10", HIGH, Links;
+    Mrr, "mrr", "MRR", HIGH, Links;
     LinkAuc, "link_auc", "link AUC", HIGH, Links;
+    LinkAucMatched, "link_auc_matched", "matched AUC", HIGH, Links;
     LinkAccuracy, "link_accuracy", "link accuracy", HIGH, Links;
     LinkPrecision, "link_precision", "link precision", HIGH, Links;
     LinkRecall, "link_recall", "link recall", HIGH, Links;
@@ -102,15 +107,6 @@ impl Metric {
             Self::Cge => 1.0..=f64::MAX,
             Self::Silhouette | Self::Ari => -1.0..=1.0,
             _ => 0.0..=1.0,
-        }
-    }
-
-    /// The least difference that matters. Entries that are closer than this are tied.
-    pub(crate) const fn margin(self) -> f64 {
-        match self {
-            Self::Rmse | Self::Mae | Self::CgeGlobal | Self::CgeLocal => 0.0,
-            Self::Cge => 0.05,
-            _ => 0.002,
         }
     }
 }

@@ -1,18 +1,11 @@
 //! The order of the entries, the verdicts, and the winner.
 
-use nodelens_evaluate::ranking::{self, Place};
-use nodelens_numerics::stats::Estimate;
+use crate::{Comparison, Contrast, Entry, Kind, Metric, Question, Rule, Verdict};
 
-use crate::{Comparison, Contrast, Entry, Kind, Metric, Verdict};
-
-/// The metrics that get a verdict wherever they were measured, whatever the ranking goes by.
-const ALWAYS_JUDGED: [Metric; 3] = [Metric::RoleScore, Metric::Cge, Metric::LinkAuc];
-
-/// The standard error of a difference in score on so many test `nodes`, between two equally good
-/// embeddings that disagree on an eighth of them.
-pub fn noise_margin(nodes: usize) -> f64 {
-    0.35 / (nodes as f64).sqrt()
-}
+/// The metrics that give a verdict whatever the ranking goes by: for each question, the first of
+/// these that was measured.
+const ALWAYS_JUDGED: [Metric; 4] =
+    [Metric::RoleScore, Metric::CommunityScore, Metric::Cge, Metric::RecallAt10];
 
 impl Comparison {
     /// Ranks `entries`, and gives the verdicts. Set [`tuning`](Self::tuning) first.
@@ -20,15 +13,20 @@ impl Comparison {
     /// Value `i` of a metric must come from the same seed and split in every entry. An entry
     /// without the ranking's metric is kept only if it is a rule that scores links.
     pub fn rank(&mut self, entries: Vec<Entry>) {
+        let (count, ranked_by) = (entries.len(), self.ranked_by);
+        let rule = |metric| Rule { metric, entries: count };
         let has = |entry: &Entry, metric| entry.metrics.contains_key(&metric);
         let (ranked, mut others): (Vec<_>, Vec<_>) =
-            entries.into_iter().partition(|entry| has(entry, self.ranked_by));
-        others.retain(|entry| entry.kind == Kind::Baseline && has(entry, Metric::LinkAuc));
-        self.ranking = self.sorted(ranked, self.ranked_by);
-        self.link_baselines = self.sorted(others, Metric::LinkAuc);
-        let further = ALWAYS_JUDGED.into_iter().filter(|&metric| metric != self.ranked_by);
-        let judged = std::iter::once(self.ranked_by).chain(further);
-        self.verdicts = judged.filter_map(|metric| self.verdict(metric)).collect();
+            entries.into_iter().partition(|entry| has(entry, ranked_by));
+        others.retain(|entry| entry.kind == Kind::Baseline && has(entry, Metric::RecallAt10));
+        self.ranking = sorted(ranked, rule(ranked_by));
+        self.link_baselines = sorted(others, rule(Metric::RecallAt10));
+        self.verdicts.clear();
+        for metric in std::iter::once(ranked_by).chain(ALWAYS_JUDGED) {
+            if self.verdicts.iter().all(|given| given.metric.question() != metric.question()) {
+                self.verdicts.extend(self.verdict(rule(metric)));
+            }
+        }
     }
 
     /// The embedding to use: the [best](Self::best) by the first verdict that measures something.
@@ -44,9 +42,17 @@ impl Comparison {
         self.entry(tuning.map(|tuning| &tuning.winner).or(verdict.best.first())?)
     }
 
-    /// Whether `metric` measures nothing here, because it is taken on features that do not vary.
+    /// Whether `metric` measures nothing here, because the features that it is taken on do not
+    /// vary enough, or there are no communities to tell apart.
     pub fn is_void(&self, metric: Metric) -> bool {
-        metric.question().is_about_features() && self.features_are_constant()
+        let has_no_probe = |entry: &Entry| entry.probes.is_empty() && entry.role_score == Some(0.0);
+        match metric.question() {
+            Question::Roles if self.ranking.iter().all(has_no_probe) => true,
+            _ if metric == Metric::CommunityScore => {
+                self.ranking.iter().all(|entry| entry.mean(metric) == Some(0.0))
+            }
+            question => question.is_about_features() && self.features_are_constant(),
+        }
     }
 
     /// Whether ψ was measured, and found every feature to be the same on all nodes.
@@ -55,67 +61,79 @@ impl Comparison {
         scores.peek().is_some() && scores.all(|score| !score.defined)
     }
 
-    /// The order of `entries`, which all have `metric`, from best to worst.
-    fn places<'a>(
-        &self,
-        entries: impl IntoIterator<Item = &'a Entry>,
-        metric: Metric,
-    ) -> Vec<Place> {
-        // Every split tests on the same reserved nodes, so their luck shows in no interval.
-        let tuning = self.tuning.as_ref().filter(|_| metric == self.ranked_by);
-        let noise = tuning.map_or(0.0, |tuning| noise_margin(tuning.reserved_nodes));
-        let sign = if metric.higher_is_better() { 1.0 } else { -1.0 };
-        let merits = |entry: &Entry| {
-            Vec::from_iter(entry.metrics[&metric].values.iter().map(|value| sign * value))
-        };
-        ranking::rank(&Vec::from_iter(entries.into_iter().map(merits)), metric.margin().max(noise))
-    }
-
-    /// Sorts `entries`, which all have `metric`, and fills in their ranks and scores.
-    fn sorted(&self, entries: Vec<Entry>, metric: Metric) -> Vec<Entry> {
-        let places = self.places(&entries, metric);
-        let mut entries: Vec<_> = entries.into_iter().map(Some).collect();
-        let ranked = places.into_iter().filter_map(|Place { index, rank, behind }| {
-            let entry = entries[index].take()?;
-            Some(Entry { rank, behind, score: entry.metrics[&metric].estimate, ..entry })
-        });
-        ranked.collect()
-    }
-
-    /// Who is best by `metric`, if any embedding has it.
-    fn verdict(&self, metric: Metric) -> Option<Verdict> {
+    /// Who is best by the `rule`, if any embedding has its metric.
+    fn verdict(&self, rule: Rule) -> Option<Verdict> {
+        let metric = rule.metric;
         let measured = self.entries().filter(|entry| entry.metrics.contains_key(&metric));
-        let (baselines, mut embeddings): (Vec<_>, Vec<_>) =
+        let (mut baselines, mut embeddings): (Vec<_>, Vec<_>) =
             measured.partition(|entry| entry.kind == Kind::Baseline);
         // Reading features off a copy of them proves nothing, unless there is no one else to name.
         let has_answers =
             |entry: &&Entry| entry.holds_features && metric.question().is_about_features();
+        baselines.retain(|entry| entry.is_baseline_for(metric));
         if !embeddings.iter().all(has_answers) {
             embeddings.retain(|entry| !has_answers(entry));
         }
-        let places = self.places(embeddings.iter().copied(), metric);
-        let leaders = places.into_iter().take_while(|place| place.rank == 1);
-        let best: Vec<&Entry> = leaders.map(|place| embeddings[place.index]).collect();
-        let leader = *best.first()?;
-        let is_unbeaten = |baseline: &&Entry| {
-            let places = self.places([leader, *baseline], metric);
-            places.iter().any(|place| place.index == 1 && place.rank == 1)
+        embeddings.sort_by(|a, b| best_first(a, b, metric));
+        let leader = *embeddings.first()?;
+        let beats = |a: &Entry, b: &Entry| rule.beats(&a.metrics[&metric], &b.metrics[&metric]);
+        let tied = embeddings.iter().take_while(|entry| !beats(leader, entry));
+
+        // Tuning picked without the test nodes, so its pick is not the best of many on them.
+        let tuning = self.tuning.as_ref().filter(|_| metric == self.ranked_by);
+        let picked =
+            tuning.and_then(|tuning| embeddings.iter().find(|it| it.name == tuning.winner));
+        let (named, choices) = picked.map_or((leader, embeddings.len()), |&picked| (picked, 1));
+        let is_at_chance = |&metric: &Metric| {
+            named
+                .metrics
+                .get(&metric)
+                .is_some_and(|auc| !Rule { metric, ..rule }.beats_chance(auc, 0.5))
         };
-        let unbeaten = baselines.into_iter().filter(is_unbeaten);
+        let auc = match metric.question() {
+            Question::Labels => Some(Metric::ClassAuc),
+            Question::Links => Some(Metric::LinkAucMatched),
+            _ => None,
+        };
+        baselines.retain(|baseline| !beats(named, baseline));
         Some(Verdict {
             metric,
-            best: best.iter().map(|entry| entry.name.clone()).collect(),
-            unbeaten_baselines: unbeaten.map(|entry| entry.name.clone()).collect(),
+            best: tied.map(|entry| entry.name.clone()).collect(),
+            unbeaten_baselines: baselines.iter().map(|entry| entry.name.clone()).collect(),
+            score: Some(named.metrics[&metric].interval(choices, metric.bounds())),
+            at_chance: auc.filter(is_at_chance),
         })
     }
 }
 
+fn best_first(a: &Entry, b: &Entry, metric: Metric) -> std::cmp::Ordering {
+    let [a, b] = [a, b].map(|entry| entry.metrics[&metric].estimate.mean);
+    if metric.higher_is_better() { b.total_cmp(&a) } else { a.total_cmp(&b) }
+}
+
+/// Sorts `entries`, which all have the rule's metric, and fills in their ranks and scores. An entry
+/// ties with the leader of the group above it, unless that clearly beats it.
+fn sorted(mut entries: Vec<Entry>, rule: Rule) -> Vec<Entry> {
+    entries.sort_by(|a, b| best_first(a, b, rule.metric));
+    let mut leader = 0;
+    for at in 0..entries.len() {
+        let [best, above, own] = [0, leader, at].map(|at| &entries[at].metrics[&rule.metric]);
+        if rule.beats(above, own) {
+            leader = at;
+        }
+        let (score, behind) = (own.estimate, rule.lead(best, own));
+        (entries[at].rank, entries[at].score, entries[at].behind) = (leader + 1, score, behind);
+    }
+    entries
+}
+
 impl Contrast {
-    /// Sets a Mo- variant against its `base` method, on every metric that both have.
-    pub fn between(refined: &Entry, base: &Entry) -> Self {
+    /// Sets a Mo- variant against its `base` method, on every metric that both have. They are two
+    /// of so many `entries`.
+    pub fn between(refined: &Entry, base: &Entry, entries: usize) -> Self {
         let differences = refined.metrics.iter().filter_map(|(&metric, ours)| {
             let theirs = base.metrics.get(&metric)?;
-            Some((metric, Estimate::of_difference(&ours.values, &theirs.values)))
+            Some((metric, Rule { metric, entries }.difference(ours, theirs)))
         });
         Self {
             refined: refined.name.clone(),

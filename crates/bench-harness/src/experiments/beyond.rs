@@ -103,9 +103,8 @@ pub(super) fn psi_and_accuracy(lab: &mut Lab) -> Result<()> {
     let evaluations = Evaluations { task: Some(TaskParams::default()), ..label_free(true) };
     let graphs = lab.run_each(&datasets, &plan(&contenders, dimension, evaluations), seeds)?;
 
-    let means = |runs: &Runs, metric| {
-        Vec::from_iter(contenders.iter().map(|it| stats::mean(&runs.samples(it, metric))))
-    };
+    let means =
+        |runs: &Runs, metric| Vec::from_iter(contenders.iter().map(|it| runs.mean(it, metric)));
     let rules = [Metric::Psi, Metric::PsiHeldOut, Metric::RoleScore].map(|it| (it.label(), it));
     let sheet = Sheet::grid("graph", &graphs, &rules, |runs, &(_, rule)| {
         let rho = stats::spearman(&means(runs, rule), &means(runs, Metric::Accuracy));

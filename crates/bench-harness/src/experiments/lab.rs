@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use nodelens::features::{Feature, FeatureSettings};
 use nodelens::graph::generators::PowerLaw;
 use nodelens::graph::{Labels, Monitor};
-use nodelens::pipeline::{Dataset, Evaluations, Grid, Plan, Runner};
+use nodelens::pipeline::{Cache, Comparison, Dataset, Evaluations, Grid, Plan, Runner};
 use nodelens::{GraphFiles, LabelFile};
 
 use super::Writeup;
@@ -88,6 +88,11 @@ impl<'a> Lab<'a> {
         }
         self.writeup.left_out.extend(missing);
         Ok(found)
+    }
+
+    /// Runs `plan` without the cache, which thousands of small jobs would only fill.
+    pub fn compare_uncached(&self, dataset: &Dataset, plan: &Plan) -> Result<Comparison> {
+        Ok(Runner { cache: Cache::default(), ..self.runner.clone() }.compare(dataset, plan)?)
     }
 
     /// Runs `plan` once for each seed, because a plan takes ψ and times on its first seed alone.

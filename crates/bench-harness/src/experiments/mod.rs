@@ -1,9 +1,10 @@
-//! The tables and figures of two papers, and three questions that join them.
+//! The tables and figures of two papers, three questions that join them, and a check of the verdicts.
 //!
 //! The papers are the ψ paper (Dehghan et al., arXiv 2306.10770) and OFFER (Yu et al., CIKM 2020).
 //! An experiment runs plans on the pipeline, whose cache lets it resume, and arranges what they find.
 
 mod beyond;
+mod calibration;
 mod lab;
 mod offer;
 mod psi;
@@ -87,6 +88,11 @@ pub const ALL: &[Experiment] = &[
         "psi-and-accuracy",
         "Does ψ predict accuracy across graphs?",
         beyond::psi_and_accuracy,
+    ),
+    experiment(
+        "calibration",
+        "How often is there a verdict where there is nothing to find?",
+        calibration::run,
     ),
 ];
 

@@ -1,6 +1,7 @@
 //! What is compared, and how its figures are looked up.
 
 use nodelens::embeddings::Method;
+use nodelens::evaluate::intervals::Repeated;
 use nodelens::results::{Comparison, Entry, Metric};
 
 use super::sheet::{Cell, Labelled, Sheet};
@@ -62,23 +63,25 @@ impl Runs {
         figures.collect::<Option<_>>().unwrap_or_default()
     }
 
-    /// The mean of `metric` for each seed or, if there is only one seed, its value in each split.
-    pub fn samples(&self, contender: &Contender, metric: Metric) -> Vec<f64> {
-        if let [only] = &self.comparisons[..] {
-            let repeated = only.entry(&contender.name).and_then(|it| it.metrics.get(&metric));
-            return repeated.map(|it| it.values.clone()).unwrap_or_default();
-        }
-        self.each(contender, |entry| entry.mean(metric))
+    /// What all seeds found for `metric`, unless one of them lacks it.
+    pub fn pooled(&self, contender: &Contender, metric: Metric) -> Option<Repeated> {
+        let of_seed = |it: &Comparison| it.entry(&contender.name)?.metrics.get(&metric).cloned();
+        let seeds: Vec<Repeated> = self.comparisons.iter().map(of_seed).collect::<Option<_>>()?;
+        Repeated::pooled(seeds, metric.bounds())
     }
 
-    /// The mean of the [`samples`](Self::samples).
+    /// The mean of `metric`, or 0 if it was not measured.
+    pub fn mean(&self, contender: &Contender, metric: Metric) -> f64 {
+        self.pooled(contender, metric).map_or(0.0, |found| found.estimate.mean)
+    }
+
     pub fn level(&self, contender: &Contender, metric: Metric) -> Cell {
-        Cell::mean(self.samples(contender, metric), metric.bounds())
+        Cell::level(self.pooled(contender, metric))
     }
 
-    /// The variant's `metric` minus that of its base, paired by seed.
+    /// The variant's `metric` minus that of its base.
     pub fn gain(&self, pair: &Pair, metric: Metric) -> Cell {
-        Cell::gain(&self.samples(&pair.variant, metric), &self.samples(&pair.base, metric))
+        Cell::gain(self.pooled(&pair.variant, metric), self.pooled(&pair.base, metric), metric)
     }
 }
 

@@ -2,11 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use nodelens::evaluate::ranking::Repeated;
+use nodelens::evaluate::intervals::Repeated;
 use nodelens::features::Feature;
 use nodelens::numerics::stats::Estimate;
 use nodelens::report::chart::{Axis, Grouped, HeatMap, Point, Scatter, Series, Value};
 use nodelens::report::{self, Table};
+use nodelens::results::{Metric, Rule};
 use serde_json::{Map, json};
 
 /// One entry of a [`Sheet`].
@@ -31,9 +32,20 @@ impl Cell {
         }
     }
 
-    pub fn gain(after: &[f64], before: &[f64]) -> Self {
-        let points = Vec::from_iter(after.iter().zip(before).map(|(a, b)| 100.0 * (a - b)));
-        if points.is_empty() { Self::Absent } else { Self::Gain(Estimate::of(&points)) }
+    /// What was `found`, with its interval if it has one.
+    pub fn level(found: Option<Repeated>) -> Self {
+        match found.map(|found| found.estimate) {
+            None => Self::Absent,
+            Some(it) if it.low == it.high => Self::Number(it.mean, 3),
+            Some(it) => Self::Mean(it),
+        }
+    }
+
+    /// One comparison, which was fixed beforehand and so is not the best of many.
+    pub fn gain(after: Option<Repeated>, before: Option<Repeated>, metric: Metric) -> Self {
+        let Some((after, before)) = after.zip(before) else { return Self::Absent };
+        let Estimate { mean, low, high } = Rule { metric, entries: 2 }.difference(&after, &before);
+        Self::Gain(Estimate { mean: 100.0 * mean, low: 100.0 * low, high: 100.0 * high })
     }
 
     pub fn value(&self) -> Option<Value> {
@@ -193,7 +205,9 @@ mod tests {
     fn gains_are_paired_and_tallied_by_their_intervals() {
         let before = [0.1, 0.5, 0.9];
         let after = [[0.12, 0.53, 0.94], [0.2, 0.4, 0.9], [0.1, 0.5, 0.9], [0.0, 0.4, 0.8]];
-        let cells = after.map(|after| Cell::gain(&after, &before));
+        let measured = |values: [f64; 3]| Some(Repeated::new(values.into(), 0.0..=1.0));
+        let cells =
+            after.map(|after| Cell::gain(measured(after), measured(before), Metric::Accuracy));
         // The differences 2, 3 and 4 deviate by 1, and t is 4.30 at two degrees of freedom.
         assert_eq!(cells[0].text(), "+3.0 ± 2.5");
         let mut sheet = Sheet::new("method", ["a", "b", "c", "d"]);

@@ -4,23 +4,24 @@
 //! Both come from a random graph with the real degrees, in which near nodes link more often.
 //! [`CgeParams::prepare`] fixes the communities and the sampled pairs once for all embeddings.
 
-mod communities;
 mod landmarks;
 mod model;
 mod score;
 
 use nodelens_graph_core::{Graph, Message, Monitor, NodeIds, message};
+use nodelens_node_features::communities::{LeidenParams, numbered_by_size};
 use nodelens_numerics::random;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::error::check_range;
-use crate::non_edges::non_edges;
+use crate::non_edges::{Pairs, non_edges};
 use landmarks::PER_COMMUNITY;
 
 /// The model holds two square matrices of this side.
 const MOST_LANDMARKS: usize = 10_000;
-const MOST_DETECTED: usize = 64;
+/// Past this many detected communities, the smallest count as one.
+const MOST_DETECTED: u32 = 64;
 /// The pairs of an edge and a non-edge that the local score compares.
 const COMPARISONS: usize = 10_000;
 
@@ -134,11 +135,15 @@ impl CgeParams {
         let graph = with_moderate_weights(graph, &mut notices);
         let community_of = match given {
             Some(given) => {
-                communities::by_size(&Vec::from_iter(nodes.iter().map(|&v| given[v as usize])))
+                numbered_by_size(&Vec::from_iter(nodes.iter().map(|&v| given[v as usize])))
             }
-            None => communities::detect(&graph, MOST_DETECTED, self.seed, monitor)?,
+            None => {
+                let found =
+                    LeidenParams { resolution: 1.0, seed: self.seed }.fit(&graph, monitor)?;
+                found.of_node.iter().map(|&own| own.min(MOST_DETECTED - 1)).collect()
+            }
         };
-        let members = communities::members(&community_of);
+        let members = members(&community_of);
         if members.len() > MOST_LANDMARKS / PER_COMMUNITY {
             return unsuitable(format!(
                 "at most {} communities, got {}",
@@ -177,6 +182,13 @@ impl CgeParams {
     }
 }
 
+/// The members of each part, for parts that are numbered without gaps.
+fn members(part_of: &[u32]) -> Vec<Vec<u32>> {
+    let mut members = vec![Vec::new(); part_of.iter().max().map_or(0, |&last| last as usize + 1)];
+    part_of.iter().zip(0..).for_each(|(&part, item)| members[part as usize].push(item));
+    members
+}
+
 /// The scores' tolerance and smoothing are absolute, so weights far from 1 are rescaled.
 fn with_moderate_weights(graph: Graph, notices: &mut Vec<Message>) -> Graph {
     let Some(weights) = graph.outgoing().weights() else { return graph };
@@ -191,7 +203,7 @@ fn with_moderate_weights(graph: Graph, notices: &mut Vec<Message>) -> Graph {
 
 fn sample_comparisons(graph: &Graph, seed: u64) -> Vec<Comparison> {
     let (arcs, rng) = (graph.outgoing(), &mut random::stream(seed, &[1]));
-    let absent = non_edges(graph, COMPARISONS, rng);
+    let absent = non_edges(graph, Pairs::Among(&Vec::from_iter(graph.nodes())), COMPARISONS, rng);
     let against = |&non_edge: &[u32; 2]| {
         let arc = random::below(rng, arcs.targets().len());
         let source = arcs.offsets().partition_point(|&start| start <= arc) as u32 - 1;

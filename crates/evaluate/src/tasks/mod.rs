@@ -1,11 +1,11 @@
 //! Node classification and regression, over repeated stratified splits.
 //!
 //! The splits depend on the labels and the seed alone, so two tables scored with the same
-//! settings can be compared split by split with [`rank`](crate::ranking::rank).
+//! settings can be compared node by node with [`Repeated::minus`].
 
-mod run;
+pub(crate) mod run;
 
-use nodelens_graph_core::{Classes, LabelValues, Labels, Message, Monitor, NodeTable};
+use nodelens_graph_core::{Classes, LabelValues, Labels, Message, Monitor, NodeTable, message};
 use nodelens_numerics::{random, stats};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -13,14 +13,17 @@ use serde::{Deserialize, Serialize};
 use crate::error::{
     check_at_least, check_columns, check_labels, check_range, check_shares, choose,
 };
-use crate::ranking::Repeated;
-use crate::splits::{Split, Splitter};
+use crate::intervals::{Jackknife, Repeated, SHARE};
+use crate::metrics::{ClassMetrics, OrderMetrics};
+use crate::splits::{Split, Splits, Splitter};
 use crate::{Error, Scope};
 use run::Run;
 
 const MOST_CLASSES: usize = 1000;
 /// The squares of larger labels overflow.
 const LARGEST_LABEL: f64 = 1e100;
+/// Classes are skewed if the largest has this many times the nodes of the smallest.
+const SKEW: usize = 5;
 /// Numbers are stratified into this many bins of equal size.
 const BINS: f64 = 10.0;
 
@@ -83,6 +86,7 @@ impl Default for TaskParams {
 /// The test metrics of a task, in each split.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "task", rename_all = "lowercase")]
+#[allow(clippy::large_enum_variant, reason = "there is one per table")]
 pub enum TaskMetrics {
     /// For classes. A node with k classes is given its k likeliest.
     Classification {
@@ -94,6 +98,8 @@ pub enum TaskMetrics {
         macro_f1: Repeated,
         /// The mean AUC of each class against the rest.
         auc: Repeated,
+        /// The average precision of the rarer of two classes, or its mean over more.
+        average_precision: Repeated,
     },
     /// For numbers.
     Regression {
@@ -131,6 +137,52 @@ impl TaskParams {
         check_range("trees", self.trees, 1, 10_000)
     }
 
+    /// Fails if no table of so many `nodes` could be scored on `labels`.
+    pub fn check_labels(&self, labels: &Labels, nodes: usize, scope: Scope) -> Result<(), Error> {
+        Self { repeats: 1, ..*self }.splits(labels, nodes, scope, &mut Vec::new()).map(drop)
+    }
+
+    fn splits(
+        &self,
+        labels: &Labels,
+        nodes: usize,
+        scope: Scope,
+        notices: &mut Vec<Message>,
+    ) -> Result<Splits, Error> {
+        self.validate()?;
+        check_labels(labels, nodes)?;
+        let strata = match &labels.values {
+            LabelValues::Classes(classes) => class_strata(classes, notices)?,
+            LabelValues::Numbers(numbers) => number_strata(numbers)?,
+        };
+        let Self { train, validation, max_nodes, repeats, seed, .. } = *self;
+        let splitter = Splitter { train, validation, max_nodes, repeats, seed };
+        let splits = splitter.splits(nodes, &labels.nodes, &strata, scope)?;
+        let Split { train, test, .. } = &splits.each[0];
+        let unsuitable = |needs| Err(Error::Unsuitable { task: "prediction", needs });
+        if train.len() < 2 || test.is_empty() {
+            return unsuitable(format!(
+                "2 labelled nodes to train on and 1 to test, got {} and {}",
+                train.len(),
+                test.len()
+            ));
+        }
+        if let Scope::Given(given) = scope {
+            for (name, part) in [("training", &given.train), ("test", &given.test)] {
+                if !varies_on(labels, part) {
+                    return unsuitable(format!(
+                        "labels that differ among the {name} nodes of the split"
+                    ));
+                }
+            }
+        }
+        if labels.nodes.len() > max_nodes {
+            let labelled = labels.nodes.len();
+            notices.push(message!("each split draws {max_nodes} of the {labelled} labelled nodes"));
+        }
+        Ok(splits)
+    }
+
     /// Predicts `labels` from the rows of `table`: classes or numbers, as the labels are.
     pub fn score(
         &self,
@@ -139,75 +191,106 @@ impl TaskParams {
         scope: Scope,
         monitor: &Monitor,
     ) -> Result<TaskScores, Error> {
-        self.validate()?;
         check_columns(table)?;
-        check_labels(labels, table.ids().len())?;
         let mut notices = Vec::new();
-        let strata = match &labels.values {
-            LabelValues::Classes(classes) => class_strata(classes, &mut notices)?,
-            LabelValues::Numbers(numbers) => number_strata(numbers)?,
-        };
-        let Self { train, validation, max_nodes, repeats, seed, .. } = *self;
-        let splitter = Splitter { train, validation, max_nodes, repeats, seed };
-        let splits = splitter.splits(table.ids().len(), &labels.nodes, &strata, scope)?;
-        let Split { train, validation, test } = &splits[0];
-        let (train_nodes, validation_nodes, test_nodes) =
-            (train.len(), validation.len(), test.len());
-        if train_nodes < 2 || test_nodes == 0 {
-            let needs = format!(
-                "2 labelled nodes to train on and 1 to test, got {train_nodes} and {test_nodes}"
-            );
-            return Err(Error::Unsuitable { task: "prediction", needs });
-        }
-        if labels.nodes.len() > max_nodes {
-            notices.push(
-                format!(
-                    "each split draws {max_nodes} of the {} labelled nodes",
-                    labels.nodes.len()
-                )
-                .into(),
-            );
-        }
-
-        let stage = monitor.stage("predicting labels", repeats);
-        let measured = splits.par_iter().enumerate().map(|(repeat, split)| {
-            let seed = random::derive(seed, &[repeat as u64]);
-            let run = Run::new(Self { seed, ..*self }, table, labels, split, monitor)?;
-            let figures = match &labels.values {
-                LabelValues::Classes(classes) => run.classify(classes)?,
-                LabelValues::Numbers(numbers) => run.regress(numbers)?,
-            };
+        let Splits { each: splits, test_sets } =
+            self.splits(labels, table.ids().len(), scope, &mut notices)?;
+        let stage = monitor.stage("predicting labels", splits.len());
+        let runs = splits.par_iter().enumerate().map(|(repeat, split)| {
             stage.advance(1)?;
-            Ok(figures)
+            let seed = random::derive(self.seed, &[repeat as u64]);
+            Run::new(Self { seed, ..*self }, table, labels, split, monitor)
         });
-        let measured: Vec<Vec<f64>> = measured.collect::<Result<_, Error>>()?;
-        let nth = |at: usize, bounds| {
-            Repeated::new(measured.iter().map(|figures| figures[at]).collect(), bounds)
-        };
-        let metrics = match labels.values {
-            LabelValues::Classes(_) => {
-                let [accuracy, micro_f1, macro_f1, auc] = [0, 1, 2, 3].map(|at| nth(at, 0.0..=1.0));
-                TaskMetrics::Classification { accuracy, micro_f1, macro_f1, auc }
+        let summed =
+            |figures: Vec<Jackknife>, bounds| Repeated::of_splits(&figures, test_sets, bounds);
+        let metrics = match &labels.values {
+            LabelValues::Classes(classes) => {
+                let ordered = classes_to_order(classes);
+                let measured = runs.map(|run| {
+                    let run = run?;
+                    let chances = run.class_chances(classes)?;
+                    Ok((
+                        run.choose_classes(classes, &chances),
+                        run.order_nodes(classes, &chances, &ordered),
+                    ))
+                });
+                let (chosen, orders): (Vec<ClassMetrics>, Vec<OrderMetrics>) =
+                    measured.collect::<Result<_, Error>>()?;
+                TaskMetrics::Classification {
+                    accuracy: summed(chosen.iter().map(|it| it.accuracy).collect(), SHARE),
+                    micro_f1: summed(chosen.iter().map(|it| it.micro_f1).collect(), SHARE),
+                    macro_f1: summed(chosen.iter().map(|it| it.macro_f1).collect(), SHARE),
+                    auc: summed(orders.iter().map(|it| it.auc).collect(), SHARE),
+                    average_precision: summed(
+                        orders.iter().map(|it| it.average_precision).collect(),
+                        SHARE,
+                    ),
+                }
             }
-            LabelValues::Numbers(_) => {
-                let [rmse, mae] = [1, 2].map(|at| nth(at, 0.0..=f64::MAX));
-                TaskMetrics::Regression { r2: nth(0, f64::MIN..=1.0), rmse, mae }
+            LabelValues::Numbers(numbers) => {
+                let fits: Vec<_> =
+                    runs.map(|run| run?.regress(numbers)).collect::<Result<_, _>>()?;
+                TaskMetrics::Regression {
+                    r2: summed(fits.iter().map(|it| it.r2).collect(), f64::MIN..=1.0),
+                    rmse: summed(fits.iter().map(|it| it.rmse).collect(), 0.0..=f64::MAX),
+                    mae: summed(fits.iter().map(|it| it.mae).collect(), 0.0..=f64::MAX),
+                }
             }
         };
+        let Split { train, validation, test } = &splits[0];
+        let [train_nodes, validation_nodes, test_nodes] = [train, validation, test].map(Vec::len);
         Ok(TaskScores { metrics, train_nodes, validation_nodes, test_nodes, notices })
     }
 }
 
+/// Whether a constant guess would score well on `classes`, so that accuracy cannot rank them: one
+/// class holds most nodes or, with one class to a node, five times as many as another.
+pub fn is_skewed(classes: &Classes) -> bool {
+    let sizes = class_sizes(classes);
+    let largest = sizes.iter().copied().max().unwrap_or(0);
+    let is_dwarfed = |&size: &usize| size > 0 && SKEW * size <= largest;
+    2 * largest > classes.of_node.len() || !classes.is_multi_label() && sizes.iter().any(is_dwarfed)
+}
+
+fn class_sizes(classes: &Classes) -> Vec<usize> {
+    let mut sizes = vec![0; classes.names.len()];
+    classes.of_node.iter().flatten().for_each(|&class| sizes[class as usize] += 1);
+    sizes
+}
+
+/// The classes whose AUC and average precision count: the rarer of two, or else all.
+fn classes_to_order(classes: &Classes) -> Vec<u32> {
+    match class_sizes(classes)[..] {
+        [first, second] if !classes.is_multi_label() => vec![u32::from(second <= first)],
+        _ => (0..classes.names.len() as u32).collect(),
+    }
+}
+
+/// Whether two of `nodes` have different labels.
+fn varies_on(labels: &Labels, nodes: &[u32]) -> bool {
+    let mut positions = nodes.iter().filter_map(|node| labels.nodes.binary_search(node).ok());
+    let Some(first) = positions.next() else { return false };
+    positions.any(|at| match &labels.values {
+        LabelValues::Classes(classes) => classes.of_node[at] != classes.of_node[first],
+        LabelValues::Numbers(numbers) => numbers[at] != numbers[first],
+    })
+}
+
 /// A node's stratum is its rarest class.
 fn class_strata(classes: &Classes, notices: &mut Vec<Message>) -> Result<Vec<u32>, Error> {
-    let mut sizes = vec![0usize; classes.names.len()];
-    classes.of_node.iter().flatten().for_each(|&class| sizes[class as usize] += 1);
-    if !(2..=MOST_CLASSES).contains(&sizes.len()) {
-        let needs = format!(
-            "from 2 to {MOST_CLASSES} classes, got {}; numbers call for regression",
-            sizes.len()
-        );
-        return Err(Error::Unsuitable { task: "classification", needs });
+    let sizes = class_sizes(classes);
+    let unsuitable = |needs| Err(Error::Unsuitable { task: "classification", needs });
+    if sizes.len() > MOST_CLASSES {
+        let found = sizes.len();
+        return unsuitable(format!(
+            "from 2 to {MOST_CLASSES} classes, got {found}; numbers call for regression"
+        ));
+    }
+    if classes.of_node.iter().all(|own| *own == classes.of_node[0]) {
+        return unsuitable("at least 2 classes, but all labelled nodes have the same".to_owned());
+    }
+    if sizes.iter().all(|&size| size < 2) {
+        return unsuitable("a class with 2 nodes, but each labelled node has its own".to_owned());
     }
     let lone = sizes.iter().filter(|&&size| size == 1).count();
     if lone > 0 {

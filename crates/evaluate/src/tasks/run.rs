@@ -7,18 +7,22 @@ use nodelens_numerics::stats;
 
 use super::{Model, TaskParams};
 use crate::Error;
-use crate::metrics::{self, ClassMetrics, NumberMetrics};
+use crate::intervals::Jackknife;
+use crate::metrics::{Case, ClassMetrics, NumberMetrics, OrderMetrics};
 use crate::scale::rows_of;
 use crate::splits::Split;
 
 /// What validation chooses from, most cautious first. The last is used without validation.
 const PENALTIES: [f64; 3] = [100.0, 10.0, 1.0];
 const LEAVES: [usize; 3] = [40, 10, 2];
+/// Shrunk any further, a weak embedding would predict a constant, and could not be told from noise.
+const LARGEST_RIDGE_PENALTY: f64 = 10.0;
 
 /// One split's inputs.
-pub(super) struct Run<'a> {
+pub(crate) struct Run<'a> {
     params: TaskParams,
     split: &'a Split,
+    test_nodes: Vec<u32>,
     train: Array2<f32>,
     /// The validation rows, then the test rows.
     queries: Array2<f32>,
@@ -42,11 +46,12 @@ impl<'a> Run<'a> {
         let fit_scaler = if params.standardize { Scaler::standardizing } else { Scaler::centring };
         let scaler = fit_scaler(train.view());
         let [train, queries] = [train, queries].map(|rows| scaler.transform(rows.view()));
-        Ok(Self { params, split, train, queries, monitor })
+        let test_nodes = split.test.iter().map(|&at| labels.nodes[at as usize]).collect();
+        Ok(Self { params, split, test_nodes, train, queries, monitor })
     }
 
-    /// The accuracy, micro-F1, macro-F1 and AUC.
-    pub fn classify(&self, classes: &Classes) -> Result<Vec<f64>, Error> {
+    /// The chance of each class, for each test node.
+    pub fn class_chances(&self, classes: &Classes) -> Result<Array2<f64>, Error> {
         let indicators = |part: &[u32]| {
             let has = |(row, class): (usize, usize)| {
                 classes.of_node[part[row] as usize].contains(&(class as u32))
@@ -56,40 +61,60 @@ impl<'a> Run<'a> {
         let (outputs, validation) =
             (indicators(&self.split.train), indicators(&self.split.validation));
         let train = Examples::new(self.train.view(), outputs.view())?;
-        let chances = match self.params.model {
-            Model::Trees => self.by_trees(train, validation.view())?,
+        match self.params.model {
+            Model::Trees => self.by_trees(train, validation.view()),
             Model::Linear => validated(&PENALTIES, validation.view(), |penalty| {
                 Ok(LogisticParams { penalty }
                     .fit(train, self.monitor)?
                     .predict(self.queries.view())?)
-            })?,
-        };
+            }),
+        }
+    }
 
-        let truth: Vec<_> =
-            self.split.test.iter().map(|&at| &classes.of_node[at as usize]).collect();
-        let likeliest = |(chances, own): (ArrayView1<f64>, &&Vec<u32>)| {
-            let mut order: Vec<u32> = (0..chances.len() as u32).collect();
+    /// Gives a test node with k classes its k likeliest, and measures that.
+    pub fn choose_classes(&self, classes: &Classes, chances: &Array2<f64>) -> ClassMetrics {
+        let case = |(row, chances): (usize, ArrayView1<f64>)| {
+            let truth = &classes.of_node[self.split.test[row] as usize];
+            let mut predicted: Vec<u32> = (0..chances.len() as u32).collect();
             let by_chance = |&a: &u32, &b: &u32| {
                 chances[b as usize].total_cmp(&chances[a as usize]).then(a.cmp(&b))
             };
-            order.select_nth_unstable_by(own.len() - 1, by_chance);
-            order.truncate(own.len());
-            order.sort_unstable();
-            order
+            predicted.select_nth_unstable_by(truth.len() - 1, by_chance);
+            predicted.truncate(truth.len());
+            predicted.sort_unstable();
+            Case { node: self.test_nodes[row], truth, predicted }
         };
-        let predicted: Vec<_> = chances.rows().into_iter().zip(&truth).map(likeliest).collect();
-        let ClassMetrics { accuracy, micro_f1, macro_f1 } = ClassMetrics::of(&truth, &predicted);
-        let aucs = chances.columns().into_iter().zip(0..).filter_map(|(chances, class)| {
-            let has_class = Vec::from_iter(truth.iter().map(|own| own.contains(&class)));
-            metrics::auc(&has_class, &chances.to_vec())
-        });
-        let aucs: Vec<f64> = aucs.collect();
-        let auc = if aucs.is_empty() { 0.5 } else { stats::mean(&aucs) };
-        Ok(vec![accuracy, micro_f1, macro_f1, auc])
+        ClassMetrics::of(&Vec::from_iter(chances.outer_iter().enumerate().map(case)))
     }
 
-    /// R², the root mean squared error and the mean absolute error.
-    pub fn regress(&self, numbers: &[f64]) -> Result<Vec<f64>, Error> {
+    /// How well the chances of each `wanted` class put its members first, as the mean over those
+    /// that the test nodes can tell.
+    pub fn order_nodes(
+        &self,
+        classes: &Classes,
+        chances: &Array2<f64>,
+        wanted: &[u32],
+    ) -> OrderMetrics {
+        let of_class = |&class: &u32| {
+            OrderMetrics::of(self.split.test.iter().enumerate().map(|(row, &at)| Case {
+                node: self.test_nodes[row],
+                truth: classes.of_node[at as usize].contains(&class),
+                predicted: chances[[row, class as usize]],
+            }))
+        };
+        let each: Vec<OrderMetrics> = wanted.iter().filter_map(of_class).collect();
+        let mean = |figure: fn(&OrderMetrics) -> Jackknife, undefined: f64| match each.len() {
+            0 => Jackknife::constant(undefined),
+            count => each.iter().map(figure).sum::<Jackknife>() * (count as f64).recip(),
+        };
+        OrderMetrics {
+            auc: mean(|it| it.auc, 0.5),
+            average_precision: mean(|it| it.average_precision, 0.0),
+        }
+    }
+
+    /// Predicts the numbers of the test nodes, and measures that.
+    pub fn regress(&self, numbers: &[f64]) -> Result<NumberMetrics, Error> {
         let Split { train, validation, test } = self.split;
         let [train, validation, test] = [train, validation, test]
             .map(|part| Vec::from_iter(part.iter().map(|&at| numbers[at as usize])));
@@ -102,13 +127,20 @@ impl<'a> Run<'a> {
         let train = Examples::new(self.train.view(), outputs.view())?;
         let predicted = match self.params.model {
             Model::Trees => self.by_trees(train, validation.view())?,
-            Model::Linear => RidgeParams::default()
-                .fit(train)?
-                .predict(self.queries.slice(s![validation.nrows().., ..]))?,
+            Model::Linear => {
+                RidgeParams { largest_penalty: LARGEST_RIDGE_PENALTY, ..Default::default() }
+                    .fit(train)?
+                    .predict(self.queries.slice(s![validation.nrows().., ..]))?
+            }
         };
-        let predicted: Vec<f64> = predicted.iter().map(|z| mean + unit * z).collect();
-        let NumberMetrics { r2, rmse, mae } = NumberMetrics::of(&test, &predicted);
-        Ok(vec![r2, rmse, mae])
+        let case = |((&node, truth), z): ((&u32, f64), f64)| Case {
+            node,
+            truth,
+            predicted: mean + unit * z,
+        };
+        Ok(NumberMetrics::of(&Vec::from_iter(
+            self.test_nodes.iter().zip(test).zip(predicted).map(case),
+        )))
     }
 
     fn by_trees(&self, train: Examples, validation: ArrayView2<f32>) -> Result<Array2<f64>, Error> {

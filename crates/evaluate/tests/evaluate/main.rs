@@ -1,6 +1,9 @@
 //! Tests of the public interface, in one binary.
 
 mod cge;
+mod communities;
+mod intervals;
+mod leaks;
 mod links;
 mod metrics;
 mod probes;

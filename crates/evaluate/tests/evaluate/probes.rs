@@ -44,6 +44,12 @@ fn near_duplicate_features_count_once_and_constants_not_at_all() {
 }
 
 #[test]
+fn a_feature_that_only_one_node_differs_in_is_not_called_unlearned() {
+    let degrees_of_a_star = table(50, 1, |row, _| if row == 0 { 49.0 } else { 1.0 });
+    assert!(explain::unlearned([&probe(&degrees_of_a_star, &degrees_of_a_star)]).is_empty());
+}
+
+#[test]
 fn dimensions_are_matched_with_their_features() {
     let z = noise(400, 3, 0);
     let features = table(400, 2, |row, at| z[[row, at]]);

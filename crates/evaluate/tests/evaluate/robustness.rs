@@ -2,6 +2,7 @@
 
 use nodelens_evaluate::cge::CgeParams;
 use nodelens_evaluate::cluster::ClusterParams;
+use nodelens_evaluate::communities::CommunityParams;
 use nodelens_evaluate::links::{LinkParams, Scorer, SplitParams};
 use nodelens_evaluate::probes::ProbeParams;
 use nodelens_evaluate::psi::PsiParams;
@@ -38,6 +39,7 @@ fn all_scores(
     let probes = ProbeParams { repeats: Some(2), trees: 9, ..Default::default() }
         .prepare(&features, Scope::All);
     let cge = CgeParams { landmarks: 6, seed: 0 }.prepare(graph, None, monitor);
+    let communities = CommunityParams::default().prepare(graph, None, monitor);
     let links = |scorer| {
         LinkParams::default().score(&SplitParams::default().random(graph)?, scorer, monitor)
     };
@@ -48,6 +50,8 @@ fn all_scores(
         printed(cge.and_then(|cge| cge.score(embedding, monitor))),
         printed(ClusterParams::default().score(embedding, Some(&classes), monitor)),
         printed(links(Scorer::Cosine(embedding))),
+        printed(links(Scorer::InnerProduct(embedding))),
+        printed(communities.and_then(|probe| probe.score(embedding, monitor))),
         printed(links(Scorer::Learned(embedding))),
     ];
     for (model, standardize) in
@@ -92,7 +96,7 @@ fn rows_in_another_order_are_refused() {
     let scores = all_scores(&graph, &reversed, &Monitor::default());
     // Clustering and the tasks see no graph to compare the ids with.
     let refused = scores.iter().filter(|score| matches!(score, Err(Error::RowOrder { .. })));
-    assert_eq!(refused.count(), 6);
+    assert_eq!(refused.count(), 8);
 }
 
 proptest::proptest! {

@@ -1,7 +1,7 @@
 use nodelens_evaluate::Scope;
 use nodelens_evaluate::cluster::ClusterParams;
-use nodelens_evaluate::tasks::{Model, TaskMetrics, TaskParams};
-use nodelens_graph_core::{Classes, LabelValues, Labels, Monitor, NodeTable};
+use nodelens_evaluate::tasks::{Model, TaskMetrics, TaskParams, is_skewed};
+use nodelens_graph_core::{Classes, LabelValues, Labels, Monitor, NodeSplit, NodeTable};
 
 use crate::{assert_near, noise, table};
 
@@ -72,6 +72,37 @@ fn reserved_labels_never_reach_the_model() {
 }
 
 #[test]
+fn a_given_split_fits_on_its_training_nodes_alone() {
+    // The many validation and test nodes follow the opposite rule to the few training nodes.
+    let points = table(300, 1, |row, _| (row % 2) as f64);
+    let flipped_late = labels(300, |row| (row % 2 == 0) == (row < 40));
+    let [train, validation, test] = [0..40, 40..200, 200..300].map(Vec::from_iter);
+    let split = NodeSplit { train, validation, test };
+    assert_eq!(headline(Model::Linear, &points, &flipped_late, Scope::Given(&split)), 0.0);
+}
+
+#[test]
+fn labels_that_cannot_be_scored_are_refused_without_a_table() {
+    let refusal = |labels: &Labels| {
+        TaskParams::default().check_labels(labels, 50, Scope::All).unwrap_err().to_string()
+    };
+    assert!(refusal(&labels(50, |_| true)).contains("all labelled nodes have the same"));
+    assert!(refusal(&labels(2, |node| node == 0)).contains("each labelled node has its own"));
+    let constant = Labels { values: LabelValues::Numbers(vec![4.0; 50]), ..labels(50, |_| true) };
+    assert!(refusal(&constant).contains("labels that vary"));
+}
+
+#[test]
+fn classes_are_skewed_by_a_majority_or_by_a_rare_one() {
+    let skewed = |sizes: [usize; 3]| {
+        let names =
+            ["a", "b", "c"].into_iter().zip(sizes).flat_map(|(name, size)| vec![[name]; size]);
+        is_skewed(&Classes::from_names(&Vec::from_iter(names)))
+    };
+    assert_eq!([[40, 35, 25], [60, 20, 20], [48, 48, 4]].map(skewed), [false, true, true]);
+}
+
+#[test]
 fn clusters_recover_separate_classes() {
     let z = noise(400, 2, 0);
     let points = table(400, 2, |row, at| z[[row, at]] + 50.0 * (row % 2) as f64);
@@ -79,9 +110,9 @@ fn clusters_recover_separate_classes() {
     let found =
         params.score(&points, Some(&labels(400, |row| row % 2 == 0)), &Monitor::default()).unwrap();
     assert_eq!(
-        (found.clusters, found.silhouette_nodes, found.agreement.unwrap().ari),
+        (found.clusters, found.silhouette_nodes, found.ari.unwrap().estimate.mean),
         (2, 100, 1.0)
     );
     // Two points of a square of side 2 lie 1.043 apart on average.
-    assert_near(found.silhouette, 1.0 - 1.043 / 50f64.hypot(50.0), 0.002);
+    assert_near(found.silhouette.estimate.mean, 1.0 - 1.043 / 50f64.hypot(50.0), 0.002);
 }

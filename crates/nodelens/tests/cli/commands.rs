@@ -95,16 +95,16 @@ fn tasks_tell_a_fitting_method_from_noise() {
         ("classify g.csv --labels c.csv --methods spectral+refex --model trees", "accuracy"),
         ("regress g.csv --labels core.csv --methods refex", "r2"),
         ("cluster g.csv --labels c.csv --methods spectral --dim 2", "nmi"),
-        ("links g.csv --methods spectral --learned", "link_auc"),
+        ("links g.csv --methods spectral --learned", "recall_at_10"),
+        ("communities g.csv --methods spectral", "community_score"),
         ("probes g.csv --methods refex", "role_score"),
     ] {
         let result = desk.json(&format!("evaluate {task}"));
         assert_eq!(result["ranked_by"], metric);
         let best =
             items(&result["ranking"]).iter().find(|entry| entry["kind"] != "baseline").unwrap();
-        let lead =
-            figure(&best["score"]["mean"]) - figure(&entry(&result, "random")["score"]["mean"]);
-        assert!(lead > 0.1, "{task}: {lead}");
+        let noise = &entry(&result, "random")["score"];
+        assert!(figure(&best["score"]["low"]) > figure(&noise["high"]), "{task}");
     }
     assert_eq!(
         desk.json("evaluate cge g.csv --methods spectral --communities c.csv")["ranking"][0]["name"],

@@ -32,7 +32,7 @@ fn compare_ranks_every_method_and_is_the_same_on_any_number_of_threads() {
     );
     let questions =
         Vec::from_iter(items(&comparison["verdicts"]).iter().map(|verdict| &verdict["metric"]));
-    assert_eq!(questions, ["role_score", "cge", "link_auc"]);
+    assert_eq!(questions, ["role_score", "community_score", "recall_at_10"]);
 
     desk.text("report out1/results.json -o again");
     assert_eq!(desk.read("again/report.html"), desk.read("out1/report.html"));
@@ -43,7 +43,7 @@ fn labels_or_a_flag_choose_the_ranking() {
     let desk = Desk::new();
     let line = "compare F/karate.csv --methods deepwalk,refex --labels F/karate-clubs.csv";
     let by_task = desk.json(line);
-    assert!(by_task["ranked_by"] == "accuracy" && by_task["ranking"][0]["name"] == "deepwalk");
+    assert!(by_task["ranked_by"] == "auc" && by_task["ranking"][0]["name"] == "deepwalk");
     assert!(figure(&by_task["ranking"][0]["accuracy"]) > 0.8);
     let by_psi = desk.json(&format!("{line} --rank-by psi"));
     assert!(items(&by_psi["ranking"]).is_sorted_by(|a, b| figure(&a["psi"]) <= figure(&b["psi"])));

@@ -5,7 +5,7 @@ use crate::Desk;
 #[test]
 fn a_version_1_plan_runs() {
     let results = Desk::new().json("run F/formats/plan-1.json");
-    assert_eq!(results["comparisons"][0]["ranked_by"], "accuracy");
+    assert_eq!(results["comparisons"][0]["ranked_by"], "auc");
 }
 
 #[test]

@@ -33,7 +33,7 @@ static FULL: LazyLock<Results> = LazyLock::new(|| {
         "methods": ["refex", "rolx", "prone", "mo-prone"], "seeds": [0, 1], "tune": 0.2,
         "evaluations": {
             "psi": {}, "probes": {"repeats": 2}, "cge": {}, "task": {}, "cluster": {}, "links": {},
-            "motifs": {}, "projection": true
+            "communities": {}, "motifs": {}, "projection": true
         }
     }"#)
 });
@@ -51,7 +51,10 @@ fn hostile() -> Comparison {
     fn poison(value: &mut serde_json::Value, key: &str) {
         use serde_json::Value::{Array, Object, String};
         match value {
-            String(text) if !["kind", "metric", "motif", "ranked_by"].contains(&key) => {
+            String(text)
+                if !["at_chance", "scorer", "kind", "metric", "motif", "ranked_by"]
+                    .contains(&key) =>
+            {
                 text.insert_str(0, HOSTILE)
             }
             Array(items) => items.iter_mut().for_each(|item| poison(item, key)),

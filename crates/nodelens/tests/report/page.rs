@@ -93,7 +93,7 @@ fn the_page_stays_under_five_megabytes() {
     let wide = &mut large.ranking[0];
     wide.dimensions = wide.dimensions.iter().cycle().take(65_536).cloned().collect();
     wide.scores.iter_mut().for_each(|score| score.weights.resize(65_536, 1e-5));
-    for comparisons in [vec![large], vec![full(); 12], vec![hostile(); 250]] {
+    for comparisons in [vec![large], vec![full(); 20], vec![hostile(); 250]] {
         let page = html(&results(comparisons)).unwrap();
         assert!(page.len() < LIMIT, "{}", page.len());
         assert!(page.contains("<h2>Ranking</h2>") && page.contains("results.json holds"));

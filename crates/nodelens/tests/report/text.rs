@@ -1,6 +1,6 @@
 //! What a terminal shows, and Markdown.
 
-use nodelens::evaluate::ranking::Repeated;
+use nodelens::evaluate::intervals::Repeated;
 use nodelens::numerics::stats::Estimate;
 use nodelens::report::{markdown, notices, psi_table, terminal};
 use nodelens::results::{Comparison, Metric, Omission, Verdict};
@@ -30,16 +30,19 @@ fn lines_fit_and_the_last_one_makes_the_winner() {
 
 #[test]
 fn a_row_shows_its_tie_its_interval_and_psi() {
-    let mut comparison = full();
+    let mut comparison = Comparison { ranked_by: Metric::ClassAuc, ..full() };
     let name = comparison.ranking[0].name.clone();
     comparison.ranking[1].rank = 1;
     // Student's t for one degree of freedom is 12.706, and the standard error is 0.01.
-    set(&mut comparison, &name, Metric::Accuracy, &[0.79, 0.81]);
+    for entry in &mut comparison.ranking {
+        entry.metrics.remove(&Metric::AveragePrecision);
+        entry.record(Metric::ClassAuc, Repeated::new(vec![0.79, 0.81], 0.0..=1.0));
+    }
     set(&mut comparison, &name, Metric::Psi, &[0.25]);
     let row = format!("=1 {name} {} 0.800 ± 0.127 0.250 ", comparison.ranking[0].dimension);
     assert!(flowed(&terminal(&comparison)).contains(&row));
 
-    set(&mut comparison, &name, Metric::Accuracy, &[0.97, 0.99]);
+    set(&mut comparison, &name, Metric::ClassAuc, &[0.97, 0.99]);
     assert!(terminal(&comparison).contains(" 0.980 [0.853, 1.000] "));
 }
 
@@ -47,7 +50,13 @@ fn a_row_shows_its_tie_its_interval_and_psi() {
 fn an_unbeaten_baseline_is_named() {
     let mut comparison = full();
     let (best, unbeaten_baselines) = (vec!["rolx".into(), "refex".into()], vec!["degree".into()]);
-    comparison.verdicts = vec![Verdict { metric: Metric::RoleScore, best, unbeaten_baselines }];
+    comparison.verdicts = vec![Verdict {
+        metric: Metric::RoleScore,
+        best,
+        unbeaten_baselines,
+        score: None,
+        at_chance: None,
+    }];
     set(&mut comparison, "rolx", Metric::RoleScore, &[0.5]);
     for (degree, doubt) in [
         (0.6, "beat the baseline degree (0.600)"),
@@ -59,6 +68,20 @@ fn an_unbeaten_baseline_is_named() {
         );
         assert!(flowed(&terminal(&comparison)).contains(&verdict));
     }
+}
+
+#[test]
+fn baselines_that_are_better_are_told_from_those_that_may_be() {
+    let mut comparison = full();
+    let verdict = &mut comparison.verdicts[1];
+    (verdict.best, verdict.score) = (vec!["rolx".into()], None);
+    verdict.unbeaten_baselines = vec!["random".into(), "degree".into()];
+    for (name, score) in [("rolx", 0.5), ("degree", 0.6), ("random", 0.4)] {
+        set(&mut comparison, name, Metric::RoleScore, &[score]);
+    }
+    let doubt =
+        "It does not beat the baseline degree (0.600), nor clearly the baseline random (0.400).";
+    assert!(flowed(&terminal(&comparison)).contains(doubt));
 }
 
 #[test]
@@ -97,7 +120,7 @@ fn constant_features_leave_nothing_to_explain() {
     let mut comparison = Comparison { ranked_by: Metric::RoleScore, ..full() };
     comparison
         .verdicts
-        .retain(|verdict| [Metric::RoleScore, Metric::Cge].contains(&verdict.metric));
+        .retain(|verdict| [Metric::RoleScore, Metric::CommunityScore].contains(&verdict.metric));
     comparison
         .ranking
         .iter_mut()
@@ -110,11 +133,11 @@ fn constant_features_leave_nothing_to_explain() {
 }
 
 #[test]
-fn a_ranking_by_links_has_six_metrics_psi_and_the_baselines() {
-    let plan = r#"{"methods": ["prone"], "seeds": [0, 1], "rank_by": "link_auc",
+fn a_ranking_by_links_names_the_scorers_and_has_the_baselines() {
+    let plan = r#"{"methods": ["prone"], "seeds": [0, 1], 
         "evaluations": {"links": {}, "psi": {}, "cge": {}}}"#;
     let text = flowed(&terminal(&run(plan).comparisons[0]));
-    for part in ["link AUC ψ acc. prec. recall spec. F1", "adamic-adar*", "degree-product*"] {
+    for part in ["scorer recall@10 ψ MRR AUC", "pagerank*", "degree-product*"] {
         assert!(text.contains(part), "{text}");
     }
 }

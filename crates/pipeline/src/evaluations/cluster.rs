@@ -31,8 +31,8 @@ impl Evaluation for ClusterParams {
         let params = Self { seed: job.seed, ..self.clone() };
         let scores = params.score(&*job.scored_vectors()?, classes, job.monitor)?;
         Ok(Finding { notices: scores.notices, ..Finding::new(()) }
-            .with(Silhouette, [scores.silhouette])
-            .with(Nmi, scores.agreement.map(|agreement| agreement.nmi))
-            .with(Ari, scores.agreement.map(|agreement| agreement.ari)))
+            .with(Silhouette, scores.silhouette)
+            .with(Nmi, scores.nmi)
+            .with(Ari, scores.ari))
     }
 }

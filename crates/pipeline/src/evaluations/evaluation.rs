@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::sync::Arc;
 
+use nodelens_evaluate::intervals::Repeated;
 use nodelens_graph_core::{Dataset, Message};
 use nodelens_results::{Comparison, Entry, Metric};
 use serde::{Deserialize, Serialize};
@@ -19,7 +20,7 @@ pub(crate) trait Evaluation {
     /// All that it reads beside the job's vectors. [`run`](Self::run) sees nothing else, and its
     /// cache key is the hash of this, so a finding is recalled exactly when it still holds.
     type Inputs<'a>: Serialize;
-    /// What it finds beside metrics. Those of the first seed are kept.
+    /// What it finds beside metrics. Those of all seeds are [merged](Self::merge).
     type Details;
 
     /// Whether it runs with every seed, or with the first alone.
@@ -33,6 +34,12 @@ pub(crate) trait Evaluation {
 
     /// Rejects settings that no dataset could make valid.
     fn check(&self) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// Rejects inputs that no embedding could be scored on, before any work is done. The only
+    /// features so far are those that came with the graph.
+    fn check_inputs(&self, _all: &JobInputs) -> Result<(), Error> {
         Ok(())
     }
 
@@ -56,6 +63,11 @@ pub(crate) trait Evaluation {
 
     /// Measures one job's vectors.
     fn run(&self, inputs: Self::Inputs<'_>, job: &Run) -> Result<Finding<Self::Details>, Error>;
+
+    /// Joins the details of two seeds.
+    fn merge(first: Self::Details, _later: Self::Details) -> Self::Details {
+        first
+    }
 
     /// Writes the details of every entry into the results, before they are ranked.
     fn report(&self, _found: Vec<(&mut Entry, Self::Details)>, _: &mut Comparison, _: &JobInputs) {}
@@ -91,7 +103,7 @@ impl<'a> Deref for Run<'a> {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Finding<D> {
     /// Each metric's value in every repeat.
-    pub metrics: BTreeMap<Metric, Vec<f64>>,
+    pub metrics: BTreeMap<Metric, Repeated>,
     /// Notices about this embedding.
     pub notices: Vec<Message>,
     /// Notices that hold for any embedding of the graph.
@@ -104,11 +116,15 @@ impl<D> Finding<D> {
         Self { metrics: BTreeMap::new(), notices: Vec::new(), graph_notices: Vec::new(), details }
     }
 
-    /// Adds the `values` of a metric, unless there are none.
-    pub fn with(mut self, metric: Metric, values: impl IntoIterator<Item = f64>) -> Self {
-        let values = Vec::from_iter(values);
-        self.metrics.extend((!values.is_empty()).then_some((metric, values)));
+    /// Adds what was `found` for a metric, if anything.
+    pub fn with(mut self, metric: Metric, found: impl Into<Option<Repeated>>) -> Self {
+        self.metrics.extend(found.into().map(|found| (metric, found)));
         self
+    }
+
+    /// Adds a figure that is not taken on test nodes, and so has no interval.
+    pub fn with_value(self, metric: Metric, value: impl Into<Option<f64>>) -> Self {
+        self.with(metric, value.into().map(|value| Repeated::new(vec![value], metric.bounds())))
     }
 
     pub fn map<T>(self, change: impl FnOnce(D) -> T) -> Finding<T> {
@@ -177,6 +193,9 @@ macro_rules! list {
             pub fn check(&self) -> Result<(), Error> {
                 match self { $(Self::$name(it) => it.check(),)+ }
             }
+            pub fn check_inputs(&self, all: &JobInputs) -> Result<(), Error> {
+                match self { $(Self::$name(it) => it.check_inputs(all),)+ }
+            }
             pub fn metrics(&self, dataset: &Dataset) -> Vec<Metric> {
                 match self { $(Self::$name(it) => it.metrics(dataset),)+ }
             }
@@ -210,9 +229,9 @@ macro_rules! list {
                 match self {$(
                     Self::$name(it) => {
                         let found = entries.filter_map(|(entry, details)| {
-                            let mut own = details.extract_if(.., |it| matches!(it, AnyDetails::$name(_)));
-                            let AnyDetails::$name(details) = own.next()? else { return None };
-                            Some((entry, details))
+                            let own = details.extract_if(.., |it| matches!(it, AnyDetails::$name(_)));
+                            let own = own.filter_map(|it| if let AnyDetails::$name(it) = it { Some(it) } else { None });
+                            Some((entry, own.reduce(<$type>::merge)?))
                         });
                         it.report(found.collect(), comparison, all)
                     }

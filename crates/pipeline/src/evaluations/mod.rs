@@ -4,6 +4,7 @@ mod evaluation;
 
 mod cge;
 mod cluster;
+mod communities;
 mod describe;
 mod links;
 mod probes;
@@ -13,6 +14,7 @@ mod task;
 
 use nodelens_evaluate::cge::CgeParams;
 use nodelens_evaluate::cluster::ClusterParams;
+use nodelens_evaluate::communities::CommunityParams;
 use nodelens_evaluate::probes::ProbeParams;
 use nodelens_evaluate::psi::PsiParams;
 use nodelens_evaluate::tasks::TaskParams;
@@ -32,6 +34,8 @@ evaluation::list! {
         probes: Probes(ProbeParams),
         /// Link prediction.
         links: Links(Links),
+        /// A probe of communities, which gives the community score.
+        communities: Communities(CommunityParams),
         /// k-means, scored by silhouette and against any classes.
         cluster: Cluster(ClusterParams),
         /// ψ for each feature, and what each dimension carries. Taken on the first seed.
@@ -48,6 +52,7 @@ impl Evaluations {
         Self {
             psi: Some(PsiParams::default()),
             probes: Some(ProbeParams::default()),
+            communities: Some(CommunityParams::default()),
             cge: Some(CgeParams::default()),
             task: Some(TaskParams::default()),
             motifs: Some(ProfileSettings::default()),

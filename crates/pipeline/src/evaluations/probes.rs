@@ -37,7 +37,7 @@ impl Evaluation for ProbeParams {
         let params = Self { seed: job.seed, ..self.clone() };
         let probes = job.shared(|| Ok(params.prepare(features, scope)?))?;
         let scores = probes.score(&vectors, job.monitor)?;
-        let role_score = scores.role_score.values.clone();
+        let role_score = scores.role_score.clone();
         let finding = Finding::new(scores).with(Metric::RoleScore, role_score);
         Ok(Finding { graph_notices: probes.notices.clone(), ..finding })
     }

@@ -45,9 +45,9 @@ impl Evaluation for PsiParams {
         let samples = job.shared(|| Ok(params.prepare(features, pairs, job.monitor)?))?;
         let psi = samples.score(&vectors, job.monitor)?;
         let finding = Finding::new(explain::dimensions(features, &vectors, &psi)?)
-            .with(Metric::Psi, [psi.mean()])
-            .with(Metric::PsiHeldOut, psi.mean_of(|score| score.psi_held_out))
-            .with(Metric::PsiChance, psi.mean_of(|score| score.psi_chance));
+            .with_value(Metric::Psi, psi.mean())
+            .with_value(Metric::PsiHeldOut, psi.mean_of(|score| score.psi_held_out))
+            .with_value(Metric::PsiChance, psi.mean_of(|score| score.psi_chance));
         let finding =
             Finding { notices: psi.notices, graph_notices: samples.notices.clone(), ..finding };
         Ok(finding.map(|dimensions| (psi.scores, dimensions)))

@@ -1,7 +1,7 @@
 //! Classification or regression, where a graph has labels.
 
-use nodelens_evaluate::Scope;
-use nodelens_evaluate::tasks::{TaskMetrics, TaskParams};
+use nodelens_evaluate::tasks::{TaskMetrics, TaskParams, is_skewed};
+use nodelens_evaluate::{Scope, leaks};
 use nodelens_graph_core::{Dataset, LabelValues, Labels};
 use nodelens_results::Metric::{self, *};
 
@@ -20,15 +20,41 @@ impl Evaluation for TaskParams {
         Ok(self.validate()?)
     }
 
+    fn check_inputs(&self, all: &JobInputs) -> Result<(), Error> {
+        let Some(labels) = &all.labels else { return Ok(()) };
+        self.check_labels(labels, all.scored.nodes.len(), all.task_scope(Phase::Report))?;
+        let given =
+            all.given.iter().map(|(name, table)| (format!("the embedding {name:?}"), table));
+        let features = all.features.iter().map(|table| ("the feature table".to_owned(), table));
+        for (name, table) in given.chain(features) {
+            leaks::check_table(&all.scored.rows_of(table), &name, labels)?;
+        }
+        if let Some(attributes) = &all.attributes {
+            let nodes = labels.nodes.iter().map(|&at| all.scored.nodes[at as usize]).collect();
+            let in_graph = Labels { nodes, ..labels.clone() };
+            leaks::check_attributes(attributes, all.graph.node_count(), &in_graph)?;
+        }
+        Ok(())
+    }
+
     fn metrics(&self, dataset: &Dataset) -> Vec<Metric> {
         match dataset.labels.as_ref().map(|labels| &labels.values) {
             None => Vec::new(),
             Some(LabelValues::Numbers(_)) => vec![R2, Rmse, Mae],
-            Some(LabelValues::Classes(classes)) if classes.is_multi_label() => {
-                vec![MicroF1, Accuracy, MacroF1, ClassAuc]
+            Some(LabelValues::Classes(classes)) => {
+                let mut metrics = vec![Accuracy, MicroF1, MacroF1, ClassAuc, AveragePrecision];
+                if classes.names.len() == 2 || is_skewed(classes) {
+                    metrics.rotate_right(2);
+                } else if classes.is_multi_label() {
+                    metrics.swap(0, 1);
+                }
+                metrics
             }
-            Some(LabelValues::Classes(_)) => vec![Accuracy, MicroF1, MacroF1, ClassAuc],
         }
+    }
+
+    fn baselines(&self, dataset: &Dataset) -> Vec<Source> {
+        Vec::from_iter(dataset.labels.is_some().then_some(Source::Features))
     }
 
     fn applies(&self, dataset: &Dataset, source: &Source) -> bool {
@@ -37,7 +63,7 @@ impl Evaluation for TaskParams {
 
     fn inputs<'a>(&self, all: &'a JobInputs, phase: Phase) -> Result<Self::Inputs<'a>, Error> {
         let labels = all.labels.as_ref().ok_or_else(|| Error::plan("there are no labels"))?;
-        Ok((labels, all.scope(phase)))
+        Ok((labels, all.task_scope(phase)))
     }
 
     fn run(&self, (labels, scope): Self::Inputs<'_>, job: &Run) -> Result<Finding<()>, Error> {
@@ -45,13 +71,20 @@ impl Evaluation for TaskParams {
         let scores = params.score(&*job.scored_vectors()?, labels, scope, job.monitor)?;
         let finding = Finding { graph_notices: scores.notices, ..Finding::new(()) };
         Ok(match scores.metrics {
-            TaskMetrics::Classification { accuracy, micro_f1, macro_f1, auc } => finding
-                .with(Accuracy, accuracy.values)
-                .with(MicroF1, micro_f1.values)
-                .with(MacroF1, macro_f1.values)
-                .with(ClassAuc, auc.values),
+            TaskMetrics::Classification {
+                accuracy,
+                micro_f1,
+                macro_f1,
+                auc,
+                average_precision,
+            } => finding
+                .with(Accuracy, accuracy)
+                .with(MicroF1, micro_f1)
+                .with(MacroF1, macro_f1)
+                .with(ClassAuc, auc)
+                .with(AveragePrecision, average_precision),
             TaskMetrics::Regression { r2, rmse, mae } => {
-                finding.with(R2, r2.values).with(Rmse, rmse.values).with(Mae, mae.values)
+                finding.with(R2, r2).with(Rmse, rmse).with(Mae, mae)
             }
         })
     }

@@ -69,7 +69,7 @@ def compare(
         weighted_features: As `weighted` in `features`.
         feature_table: Features of your own, given like an embedding.
         pairs: The pairs of nodes that ψ is taken on, in place of sampled ones.
-        communities: The community of every node for CGE, given like `labels`.
+        communities: The community of every node, given like `labels`.
         keep_embeddings: Whether the result holds each method's vectors.
         cache: A folder that keeps results, so that a repeated run does only what is new.
         executor: A `concurrent.futures` executor or a Dask client to run the jobs on.

@@ -12,7 +12,17 @@ from ._comparison import Comparison
 from ._graph import Graph, as_graph
 from ._plans import compare
 
-__all__ = ["Split", "cge", "classify", "cluster", "links", "probes", "regress", "split_links"]
+__all__ = [
+    "Split",
+    "cge",
+    "classify",
+    "cluster",
+    "communities",
+    "links",
+    "probes",
+    "regress",
+    "split_links",
+]
 
 
 class Split(NamedTuple):
@@ -41,7 +51,9 @@ def links(
     *,
     test: float | None = None,
     validation: float | None = None,
+    scorer: str | None = None,
     learned: bool | None = None,
+    sources: int | None = None,
     threshold: str | None = None,
     **options: Any,
 ) -> Comparison:
@@ -51,8 +63,11 @@ def links(
         graph: Anything that `Graph` takes, or a `Split`.
         embeddings: Embeddings of the split's `train` graph. Any others may have seen the answers.
         test: The share of edges to test on.
-        validation: The share of edges that the threshold is fitted on.
-        learned: Whether a model on edge vectors scores pairs, in place of the cosine.
+        validation: The share of edges that chooses the scorer and the threshold.
+        scorer: How vectors score a pair: "cosine", "inner-product", "source-target" or "learned".
+            By default each embedding gets the one that ranks the validation edges best.
+        learned: Short for `scorer`: True is "learned", and False is "cosine".
+        sources: The most nodes that rank their candidates.
         threshold: Where scores are cut: "validation" or "median".
     """
     if isinstance(graph, Split):
@@ -60,7 +75,8 @@ def links(
             raise ValueError("a split has its shares already; give them to `split_links`")
         graph = graph.whole
     split = given(test=test, validation=validation)
-    settings = given(split=split, learned=learned, threshold=threshold)
+    settings = given(split=split, scorer=scorer, learned=learned)
+    settings |= given(sources=sources, threshold=threshold)
     return _measure(graph, embeddings, {"links": settings}, **options)
 
 
@@ -114,6 +130,18 @@ def cluster(
     """
     evaluations = {"cluster": given(clusters=clusters, restarts=restarts)}
     return _measure(graph, embeddings, evaluations, labels=labels, label_kind="classes", **options)
+
+
+def communities(
+    graph: Any, embeddings: Any = None, *, communities: Any = None, **options: Any
+) -> Comparison:
+    """Predicts each node's community, which gives the community score.
+
+    Args:
+        communities: The community of every node. By default they are detected at several
+            resolutions.
+    """
+    return _measure(graph, embeddings, {"communities": {}}, communities=communities, **options)
 
 
 def cge(

@@ -136,7 +136,7 @@ pub(crate) fn scores(comparison: &Comparison, metric: Metric, most: usize) -> Op
         )
     });
     let mut plot = Grouped::dots(axis(metric), rows.iter().map(|row| &*row.0.name), series.into());
-    if let Some((_, best)) = rows.iter().find(|row| row.0.kind == Kind::Baseline) {
+    if let Some((_, best)) = rows.iter().find(|row| row.0.is_baseline_for(metric)) {
         plot = plot.with_reference("best baseline", best.mean);
     }
     let has_intervals = rows.iter().any(|row| row.1.low < row.1.high);
@@ -223,8 +223,8 @@ pub(crate) fn refinement(comparison: &Comparison, most: usize) -> Option<Chart> 
     let (names, values): (Vec<_>, Vec<_>) =
         differences.take(most).map(|(name, change)| (name, Some(Value::from(change)))).unzip();
     let note = format!(
-        "Differences are paired by seed and split. A 95% interval that crosses the dashed line \
-         shows no clear effect.{}",
+        "Differences are paired by node, and their 95% intervals allow for the number of entries. \
+         One that crosses the dashed line shows no clear effect.{}",
         only(names.len(), comparison.refinements.len(), "variants")
     );
     let axis = Axis::linear(format!("change in {}", axis(metric).label));
@@ -257,7 +257,7 @@ pub(crate) fn time(comparison: &Comparison, most: usize) -> Option<Chart> {
         axis(metric),
         series.into(),
     );
-    if let Some(best) = comparison.ranking.iter().find(|entry| entry.kind == Kind::Baseline) {
+    if let Some(best) = comparison.ranking.iter().find(|entry| entry.is_baseline_for(metric)) {
         plot = plot.with_reference("best baseline", best.score.mean);
     }
     let note = format!(

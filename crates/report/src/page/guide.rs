@@ -36,8 +36,16 @@ pub(super) fn reading() -> Markup {
             dd {
                 "A structural method puts nodes close if their surroundings look alike, such as "
                 "two hubs far apart. A proximity method puts them close if they are near each "
-                "other in the graph. The role score favours the first kind and CGE the second, so"
-                " pick by what your task needs."
+                "other in the graph. The role score favours the first kind and the community "
+                "score the second, so pick by what your task needs."
+            }
+            dt { "Links" }
+            dd {
+                "Some edges are hidden from the methods. Each node then ranks all nodes that it "
+                "could link to. Recall@10 is the share of its hidden edges among the best ten, and "
+                "MRR is 1 over the rank of the first. AUC is the chance that a hidden edge scores "
+                "above a random pair. Matched AUC takes pairs with the same degrees and component, "
+                "so that 0.5 means that nothing else was learned."
             }
             dt { "CGE" }
             dd {
@@ -47,15 +55,17 @@ pub(super) fn reading() -> Markup {
             }
             dt { "Baselines" }
             dd {
-                "The degree alone, random vectors and, for links, rules that need no training. An"
-                " embedding that does not clearly beat them is not worth its cost."
+                "The degree alone and random vectors; for labels the plain node features, and for "
+                "links rules that need no training. An embedding that "
+                "does not clearly beat them is not worth its cost."
             }
             dt { "Intervals and ties" }
             dd {
-                "Intervals cover the luck of seeds and splits on this graph, at 95%. All entries "
-                "get the same splits, and they tie unless their paired difference is clear. So "
-                "two can rank apart even where their own intervals overlap. With a single seed, "
-                "intervals cover the splits alone."
+                "Intervals cover the luck of which nodes or edges were tested, at 95%. All entries "
+                "are tested on the same ones, and they tie unless their difference is clear. So "
+                "two can rank apart even where their own intervals overlap. The best of many "
+                "entries is partly the luckiest, so differences and a winner's interval are "
+                "widened for their number."
             }
             dt { "Input features and idle dimensions" }
             dd {

@@ -177,12 +177,17 @@ fn rankings(comparison: &Comparison, most: usize) -> Result<[Markup; 4], Error> 
         .map(|verdict| verdict.metric)
         .filter(|&metric| metric != comparison.ranked_by);
     let shown = ranking::fitting(comparison);
-    let tables: Vec<Table> = ranking::measured(comparison)
+    let tables: Vec<(Table, String)> = ranking::measured(comparison)
         .filter(|family| family.iter().any(|metric| !shown.contains(metric)))
-        .map(|family| ranking::table(comparison, &family, most))
+        .map(|family| {
+            (ranking::table(comparison, &family, most), ranking::key(comparison, &family))
+        })
         .collect();
     let all_figures = html! { @if !tables.is_empty() {
-        details { summary { "All other figures" } @for table in tables { (table.to_html()) } }
+        details { summary { "All other figures" } @for (table, key) in tables {
+            (table.to_html())
+            p.note { (key) }
+        } }
     } };
     Ok([
         charts([chart(comparison.ranked_by)])?,

@@ -11,7 +11,10 @@ pub(super) fn headline(comparison: &Comparison) -> String {
     match comparison.winner() {
         None => "Only baselines were scored.".into(),
         Some(_) if comparison.is_void(comparison.ranked_by) => {
-            "There is nothing to explain: all nodes have the same features.".into()
+            format!(
+                "There is nothing to explain: {}.",
+                findings::void_reason(comparison, comparison.ranked_by)
+            )
         }
         Some(_) if is_doubtful(comparison) => {
             format!("For {purpose}, no embedding clearly beats the baselines.")
@@ -49,6 +52,7 @@ pub(super) fn opening(comparison: &Comparison) -> Markup {
                     p.best { (answer.best) }
                     p.note { (answer.evidence) }
                     @if let Some(doubt) = answer.doubt { p.doubt { (doubt) } }
+                    @if let Some(advice) = answer.advice { p.note { (advice) } }
                 }
             } }
         }
@@ -71,8 +75,11 @@ fn reasons(comparison: &Comparison, winner: &Entry) -> String {
     let figure = |value| ranking::figure(metric, value);
     let (baselines, embeddings): (Vec<&Entry>, Vec<_>) =
         comparison.ranking.iter().partition(|entry| entry.kind == Kind::Baseline);
-    let (name, label, score) =
-        (text::name(&winner.name), metric.label(), text::estimate(winner.score, figure));
+    let (name, label, score) = (
+        text::name(&winner.name),
+        metric.label(),
+        main_verdict(comparison).and_then(|it| findings::score(it, winner)).unwrap_or_default(),
+    );
     let tied = match main_verdict(comparison).map_or(0, |verdict| verdict.best.len()) {
         ..2 => String::new(),
         leaders => format!(", tied with {}", text::count(leaders - 1, "other")),
@@ -86,7 +93,7 @@ fn reasons(comparison: &Comparison, winner: &Entry) -> String {
             )
         }
     });
-    let baseline = baselines.first().map(|best| {
+    let baseline = baselines.iter().find(|entry| entry.is_baseline_for(metric)).map(|best| {
         format!("The best baseline, {}, gets {}.", text::name(&best.name), figure(best.score.mean))
     });
     let held = explanation::strengths(winner).map(|features| format!("It holds {features} best."));

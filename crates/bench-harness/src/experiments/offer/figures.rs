@@ -25,7 +25,10 @@ pub(in crate::experiments) fn links(lab: &mut Lab) -> Result<()> {
     contenders.extend(["degree-product", "adamic-adar"].map(|rule| Contender::new(rule, rule)));
 
     let runs = predict_each(lab, &datasets, &pairs, dimension, Threshold::Validation, &seeds)?;
-    for metric in Metric::ALL.iter().filter(|metric| metric.name().starts_with("link_")) {
+    for metric in Metric::ALL
+        .iter()
+        .filter(|metric| metric.name().starts_with("link_") && **metric != Metric::LinkAucMatched)
+    {
         report(lab, "Figure 3", &contenders, &pairs, &runs, *metric);
     }
     let runs = predict_each(lab, &datasets, &pairs, dimension, Threshold::Median, &seeds)?;

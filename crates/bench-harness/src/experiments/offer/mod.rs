@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use anyhow::Result;
 use nodelens::embeddings::Method;
-use nodelens::evaluate::links::Threshold;
+use nodelens::evaluate::links::{Similarity, Threshold};
 use nodelens::graph::Components;
 use nodelens::pipeline::{Dataset, Evaluations, Links, Plan};
 
@@ -79,6 +79,7 @@ fn predict(
     let most = spare as f64 / 2.0 / graph.edge_count() as f64;
     let scale = (most / (split.test + split.validation)).min(1.0);
     (split.test, split.validation) = (scale * split.test, scale * split.validation);
+    links.scorer.get_or_insert(Similarity::Cosine);
     let evaluations = Evaluations { links: Some(links), ..Evaluations::default() };
     let plan = Plan { baselines: true, ..plan(contenders, dimension, evaluations) };
     lab.run(dataset, &plan, seeds.clone())

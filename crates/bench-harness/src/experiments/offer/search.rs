@@ -6,9 +6,9 @@
 use std::ops::Range;
 
 use anyhow::{Context, Result};
-use nodelens::evaluate::links::{SplitParams, Threshold};
+use nodelens::evaluate::intervals::Repeated;
+use nodelens::evaluate::links::{Similarity, SplitParams, Threshold};
 use nodelens::motifs::{self, Motif, Refinement};
-use nodelens::numerics::stats;
 use nodelens::pipeline::{Dataset, Links};
 use nodelens::results::Metric;
 
@@ -53,7 +53,7 @@ pub(in crate::experiments) fn run(lab: &mut Lab) -> Result<()> {
         let mut trials = Vec::new();
         for &protocol in &protocols {
             let runs = protocol.run(lab, &dataset, &Pair::members(&pairs), &validation)?;
-            let auc = |contender| stats::mean(&runs.samples(contender, Metric::LinkAuc));
+            let auc = |contender| runs.mean(contender, Metric::LinkAuc);
             let trial = |pair| Trial { pair, protocol, auc: [auc(&pair.base), auc(&pair.variant)] };
             trials.extend(pairs.iter().map(trial));
         }
@@ -105,7 +105,8 @@ impl Protocol {
     ) -> Result<Runs> {
         let test = f64::from(self.held_out) / 100.0;
         let split = SplitParams { test, validation: 0.0, ..SplitParams::default() };
-        let links = Links { split, learned: self.learned, threshold: Threshold::Median };
+        let scorer = self.learned.then_some(Similarity::Learned);
+        let links = Links { split, scorer, threshold: Threshold::Median, ..Links::default() };
         predict(lab, dataset, contenders, self.dimension, links, seeds)
     }
 
@@ -165,15 +166,15 @@ fn both_tuned(
         let own = trials.iter().filter(|Trial { pair, protocol, .. }| {
             pair.base.label == label && protocol.held_out == USUAL_HELD_OUT && !protocol.learned
         });
-        let mut measure = |side: usize| -> Result<(Cell, Vec<f64>)> {
+        let mut measure = |side: usize| -> Result<(Cell, Option<Repeated>)> {
             let &Trial { pair, protocol, .. } = best(own.clone(), |auc| auc[side])?;
             let contender = [&pair.base, &pair.variant][side];
             let runs = protocol.run(lab, dataset, std::slice::from_ref(contender), seeds)?;
-            Ok((protocol.describe(contender), runs.samples(contender, Metric::LinkAuc)))
+            Ok((protocol.describe(contender), runs.pooled(contender, Metric::LinkAuc)))
         };
         let ((base, before), (variant, after)) = (measure(0)?, measure(1)?);
-        let gain = Cell::gain(&after, &before);
-        sheet.push(&label, [base, variant, Cell::mean(before, Metric::LinkAuc.bounds()), gain]);
+        let gain = Cell::gain(after, before.clone(), Metric::LinkAuc);
+        sheet.push(&label, [base, variant, Cell::level(before), gain]);
     }
     let caption = format!("{}: both sides at their best settings", dataset.name);
     lab.writeup.table(&format!("tuned-{}", dataset.name), &caption, sheet);
@@ -193,8 +194,8 @@ fn leak(lab: &mut Lab, dimension: usize, seeds: Range<u64>) -> Result<()> {
         graphs.push((plain.graph.clone(), [leaky, plain]));
     }
     let sheet = Sheet::grid("method", &bases, &graphs, |base, (_, runs)| {
-        let [leaky, plain] = runs.each_ref().map(|runs| runs.samples(base, Metric::LinkAuc));
-        Cell::gain(&leaky, &plain)
+        let [leaky, plain] = runs.each_ref().map(|runs| runs.pooled(base, Metric::LinkAuc));
+        Cell::gain(leaky, plain, Metric::LinkAuc)
     });
     let caption = "Gain in AUC if triangles are wrongly counted before the split";
     lab.writeup.gains("leak", caption, sheet);

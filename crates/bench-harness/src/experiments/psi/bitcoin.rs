@@ -85,7 +85,7 @@ pub(in crate::experiments) fn run(lab: &mut Lab) -> Result<()> {
             by_dimension.push((dimension, by_feature));
         }
         let sheet = Sheet::grid("dimensions", &by_dimension, methods, |(_, by_feature), method| {
-            let r2 = by_feature.iter().flat_map(|runs| runs.samples(method, Metric::R2));
+            let r2 = by_feature.iter().map(|runs| runs.mean(method, Metric::R2));
             Cell::Number(stats::mean(&Vec::from_iter(r2)), 3)
         });
         let caption = format!("{}: mean R² of the six features", dataset.name);

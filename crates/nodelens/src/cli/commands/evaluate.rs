@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use nodelens_evaluate::cge::CgeParams;
 use nodelens_evaluate::cluster::ClusterParams;
-use nodelens_evaluate::links::{SplitParams, Threshold};
+use nodelens_evaluate::communities::CommunityParams;
+use nodelens_evaluate::links::{Similarity, SplitParams, Threshold};
 use nodelens_evaluate::probes::ProbeParams;
 use nodelens_evaluate::tasks::{Model, TaskParams};
 use nodelens_graph_io::{Content, Inputs, LabelKind, Outputs, SPLIT_FILES};
@@ -31,12 +32,19 @@ Examples:
         /// The share of edges to test on
         #[arg(long, value_name = "SHARE", default_value_t = SplitParams::default().test)]
         test: f64,
-        /// The share of edges that the threshold is fitted on
+        /// The share of edges that chooses the scorer and the threshold
         #[arg(long, value_name = "SHARE", default_value_t = SplitParams::default().validation)]
         validation: f64,
-        /// Score pairs with a model that is fitted on edge vectors, in place of the cosine
+        /// How vectors score a pair: cosine, inner-product, source-target or learned [default: for
+        /// each embedding, the best on the validation edges]
         #[arg(long)]
+        scorer: Option<Similarity>,
+        /// The same as --scorer learned
+        #[arg(long, conflicts_with = "scorer")]
         learned: bool,
+        /// The most nodes that rank their candidates [default: 2000, fewer on a large graph]
+        #[arg(long, value_name = "N")]
+        sources: Option<usize>,
         /// Where scores are cut: validation or median
         #[arg(long, default_value = "validation")]
         threshold: Threshold,
@@ -74,6 +82,16 @@ Examples:
         /// The runs of k-means, of which the tightest is kept
         #[arg(long, value_name = "N", default_value_t = ClusterParams::default().restarts)]
         restarts: usize,
+    },
+    /// Predict each node's community, which gives the community score
+    #[command(after_help = "Example:\n  nodelens evaluate communities edges.csv a.emb b.emb")]
+    Communities {
+        /// What to measure.
+        #[command(flatten)]
+        candidates: Candidates,
+        /// The community of every node [default: detected at several resolutions]
+        #[arg(long, value_name = "FILE")]
+        communities: Option<PathBuf>,
     },
     /// Score how well communities and edges are kept, by CGE's global and local scores
     #[command(after_help = "Example:\n  nodelens evaluate cge edges.csv a.emb b.emb")]
@@ -179,7 +197,7 @@ pub struct Task {
     /// Use the columns as they are, without scaling them to variance 1
     #[arg(long)]
     pub no_standardize: bool,
-    /// The features, if `--methods` names `features`.
+    /// The features, which are a baseline.
     #[command(flatten)]
     pub features: FeatureFlags,
 }
@@ -205,14 +223,22 @@ impl Evaluate {
                 ref candidates,
                 test,
                 validation,
+                scorer,
                 learned,
+                sources,
                 threshold,
                 ref export_split,
                 ref split,
             } => {
                 let shares =
                     SplitParams { test, validation, seed: session.seed, ..SplitParams::default() };
-                let links = Links { split: shares, learned, threshold };
+                let links = Links {
+                    split: shares,
+                    scorer,
+                    learned: learned.then_some(true),
+                    sources,
+                    threshold,
+                };
                 if let Some(folder) = export_split {
                     return export(&candidates.graph, &links, folder, session);
                 }
@@ -233,6 +259,17 @@ impl Evaluate {
                 let cluster =
                     Some(ClusterParams { clusters, restarts, ..ClusterParams::default() });
                 candidates.measure(files, Evaluations { cluster, ..none }, usual_features, session)
+            }
+            Self::Communities { candidates, communities } => {
+                let inputs = Inputs { communities: communities.clone(), ..Inputs::default() };
+                let files = candidates.files(inputs, None);
+                let communities = Some(CommunityParams::default());
+                candidates.measure(
+                    files,
+                    Evaluations { communities, ..none },
+                    usual_features,
+                    session,
+                )
             }
             &Self::Cge { ref candidates, ref communities, landmarks } => {
                 let inputs = Inputs { communities: communities.clone(), ..Inputs::default() };
