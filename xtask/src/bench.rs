@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use nodelens::report::Table;
-use nodelens_bench_harness::bench::{self, Programs, scale, tables};
+use nodelens_bench_harness::bench::{self, Programs, costs, scale, tables};
 
 /// The hidden command by which this program stands in for `nodelens`, to save a second build.
 pub const AS_NODELENS: &str = "nodelens";
@@ -24,6 +24,9 @@ pub struct Bench {
     /// Time the main commands on two million nodes, a grid and a star instead, in half an hour
     #[arg(long, conflicts_with_all = ["tasks", "graphs", "python"])]
     scale: bool,
+    /// Fit the times behind the methods' cost estimates instead, in a few minutes
+    #[arg(long, conflicts_with_all = ["tasks", "graphs", "python", "scale"])]
+    costs: bool,
     /// Time nodelens alone
     #[arg(long)]
     no_peers: bool,
@@ -42,9 +45,10 @@ impl Bench {
             Programs::set_up((std::env::current_exe()?, AS_NODELENS), &self.output, threads)?;
         programs.our_python = self.python.clone();
         let announce = |task: &str, graph: &str| eprintln!("timing {task} {graph}");
-        let tables = match self.scale {
-            true => vec![scale::measure(&programs, announce)?],
-            false => self.compare(&programs, announce)?,
+        let tables = match self {
+            Self { costs: true, .. } => costs::measure(announce)?,
+            Self { scale: true, .. } => vec![scale::measure(&programs, announce)?],
+            _ => self.compare(&programs, announce)?,
         };
         let markdown = Vec::from_iter(tables.iter().map(Table::to_markdown)).join("\n");
         std::fs::write(self.output.join("bench.md"), markdown)?;

@@ -87,12 +87,18 @@ impl ClusterParams {
         let stage = monitor.stage("k-means", self.restarts);
         let runs = (0..self.restarts).into_par_iter().map(|restart| {
             let seed = random::derive(self.seed, &[restart as u64]);
-            let found = KMeans { clusters, iterations: TRIAL_ITERATIONS, seed }.fit(trial.view());
+            let found = KMeans { clusters, iterations: TRIAL_ITERATIONS, seed }
+                .fit(trial.view(), monitor.flag());
             stage.advance(1).map(|()| found)
         });
         let tighter = |a: Clusters, b: Clusters| Ok(if b.inertia < a.inertia { b } else { a });
         let best = runs.try_reduce_with(tighter).expect("there are restarts")?;
-        let best = KMeans { clusters, seed: self.seed, ..KMeans::default() }.resume(points, &best);
+        let best = KMeans { clusters, seed: self.seed, ..KMeans::default() }.resume(
+            points,
+            &best,
+            monitor.flag(),
+        );
+        monitor.check()?;
         drop(stage);
 
         let mut notices = Vec::new();

@@ -1,4 +1,6 @@
-//! Bounds far above real use, so that an absurd size is refused before any work starts.
+//! Bounds on sizes and on memory, so that what cannot work is refused before it starts.
+
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 /// The most nodes that a graph may have.
 pub const MAX_NODES: usize = 1_000_000_000;
@@ -15,10 +17,15 @@ pub enum LimitError {
     #[error("{0} dimensions are more than the limit of {MAX_DIMENSION}")]
     Dimension(usize),
     #[error(
-        "{what} would take {:.1} GB, which is past the limit of the memory this process may use",
-        bytes / 1e9
+        "{what} would take {}, which is past the limit of the memory this process may use ({} is left)",
+        size(*bytes),
+        size(*left)
     )]
-    Memory { what: String, bytes: f64 },
+    Memory { what: String, bytes: f64, left: f64 },
+}
+
+fn size(bytes: f64) -> String {
+    if bytes < 1e9 { format!("{:.0} MB", bytes / 1e6) } else { format!("{:.1} GB", bytes / 1e9) }
 }
 
 /// Refuses more than [`MAX_NODES`] nodes.
@@ -33,26 +40,42 @@ pub fn check_dimension(dimension: usize) -> Result<(), LimitError> {
 
 /// Refuses `what` unless the process can take `bytes` more memory. The size is a float, so that
 /// products of sizes cannot overflow.
-///
-/// The allocator is asked for the memory, which is never touched. Its answer reflects the machine
-/// and `ulimit`, but not a container's quota, which is read separately.
 pub fn check_memory(what: impl std::fmt::Display, bytes: f64) -> Result<(), LimitError> {
-    const ALWAYS_FITS: f64 = 64e6;
-    let granted = || {
-        let mut probe = Vec::<u8>::new();
-        let granted = probe.try_reserve_exact(bytes as usize).is_ok();
-        // An allocation that nothing looks at may be optimised away.
-        std::hint::black_box(&probe);
-        granted
-    };
-    if bytes <= ALWAYS_FITS || (container_quota().is_none_or(|quota| bytes <= quota) && granted()) {
-        return Ok(());
+    const NOT_WORTH_ASKING: f64 = 8e6;
+    match (bytes > NOT_WORTH_ASKING).then(memory_left) {
+        Some(left) if bytes > left => {
+            Err(LimitError::Memory { what: what.to_string(), bytes, left })
+        }
+        _ => Ok(()),
     }
-    Err(LimitError::Memory { what: what.to_string(), bytes })
 }
 
-fn container_quota() -> Option<f64> {
-    std::fs::read_to_string("/sys/fs/cgroup/memory.max").ok()?.trim().parse().ok()
+/// The bytes that this process may still take: within the machine, within its control group (as
+/// containers, Slurm and systemd set one), and within `ulimit -v`.
+pub fn memory_left() -> f64 {
+    let asked = || {
+        let (pid, mut system) = (sysinfo::get_current_pid().ok()?, System::new().ok()?);
+        system.refresh_memory();
+        let own_memory = ProcessRefreshKind::nothing().with_memory();
+        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, own_memory);
+        let process = system.process(pid)?;
+        let limits_and_uses = [
+            Some((system.total_memory() + system.free_swap(), process.memory())),
+            // A group's free memory would count its cache of files as used.
+            process.cgroup_limits().map(|group| (group.total_memory + group.free_swap, group.rss)),
+            address_limit().map(|limit| (limit, process.virtual_memory())),
+        ];
+        limits_and_uses.into_iter().flatten().map(|(limit, used)| limit.saturating_sub(used)).min()
+    };
+    asked().map_or(f64::INFINITY, |bytes| bytes as f64)
+}
+
+/// The bytes that `ulimit -v` allows, if it is set.
+pub fn address_limit() -> Option<u64> {
+    #[cfg(target_os = "linux")]
+    return rustix::process::getrlimit(rustix::process::Resource::As).current;
+    #[cfg(not(target_os = "linux"))]
+    None
 }
 
 #[cfg(test)]

@@ -42,6 +42,11 @@ impl Monitor {
         if self.cancelled.load(Relaxed) { Err(Cancelled) } else { Ok(()) }
     }
 
+    /// What [`cancel`](Self::cancel) sets, for a kernel that knows no monitor.
+    pub fn flag(&self) -> &AtomicBool {
+        &self.cancelled
+    }
+
     /// Begins a stage of `total` steps, which ends when the result is dropped.
     pub fn stage(&self, name: &str, total: usize) -> Stage<'_> {
         static NEXT: AtomicU64 = AtomicU64::new(0);

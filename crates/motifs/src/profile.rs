@@ -11,6 +11,9 @@ use crate::{Error, Motif, Oriented, cliques};
 
 /// The most steps that making and counting one random graph may take.
 const STEPS_PER_GRAPH: f64 = 2e8;
+/// The most steps for the totals: so many, and so many more for each edge.
+const TOTAL_STEPS: f64 = 3e9;
+const TOTAL_STEPS_PER_EDGE: f64 = 3e3;
 
 /// Settings for [`profile()`].
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -52,6 +55,9 @@ pub struct MotifSummary {
     pub total: u64,
     /// The share of the whole graph's edges that lie in a copy.
     pub coverage: f64,
+    /// Whether those two are estimates from a subgraph, because the graph is too dense to count in.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_estimate: bool,
     /// Its copies in the graph that was compared: the `total`, unless nodes were sampled.
     pub observed: u64,
     /// The mean of its copies in the random graphs.
@@ -61,7 +67,7 @@ pub struct MotifSummary {
     pub z_score: f64,
 }
 
-/// Counts motifs exactly, and compares them with random graphs at a bounded cost.
+/// Counts motifs and compares them with random graphs, at a bounded cost.
 pub fn profile(
     graph: &Graph,
     settings: &ProfileSettings,
@@ -72,8 +78,8 @@ pub fn profile(
         return Err(Error::RandomGraphs(random_graphs));
     }
     let graph = graph.unweighted().undirected();
-    let whole = tally(&graph, motifs, monitor)?;
-    let sample = affordable_sample(&graph, settings, monitor)?;
+    let whole = totals(&graph, motifs, seed, monitor)?;
+    let sample = affordable_sample(&graph, motifs, STEPS_PER_GRAPH, seed, monitor)?;
     let (compared, observed) = match &sample {
         Some(sample) => (sample, tally(sample, motifs, monitor)?),
         None => (&graph, whole.clone()),
@@ -93,13 +99,17 @@ pub fn profile(
         let totals: Vec<f64> = random.iter().map(|tallies| tallies[at].total as f64).collect();
         let (observed, expected) = (observed[at].total, stats::mean(&totals));
         let z_score = (observed as f64 - expected) / stats::standard_deviation(&totals).max(1.0);
-        let coverage = whole[at].edges as f64 / graph.edge_count().max(1) as f64;
-        MotifSummary { motif, total: whole[at].total, coverage, observed, expected, z_score }
+        let Tally { total, coverage, is_estimate } = whole[at];
+        MotifSummary { motif, total, coverage, is_estimate, observed, expected, z_score }
     };
     let (sampled_nodes, nodes) = (sample.as_ref().map(Graph::node_count), graph.node_count());
-    let notice = |sampled| {
-        format!("z-scores are those of {sampled} random nodes out of {nodes}; the totals are exact")
+    let estimated = motifs.iter().zip(&whole).filter(|(_, tally)| tally.is_estimate);
+    let totals = match Vec::from_iter(estimated.map(|(motif, _)| motif.name())).join(", ") {
+        names if names.is_empty() => "the totals are exact".to_owned(),
+        names => format!("the graph is so dense that the totals of {names} are estimates too"),
     };
+    let notice =
+        |sampled| format!("z-scores are those of {sampled} random nodes out of {nodes}; {totals}");
     Ok(MotifProfile {
         motifs: motifs.iter().enumerate().map(summary).collect(),
         random_graphs,
@@ -111,8 +121,40 @@ pub fn profile(
 #[derive(Clone, Copy)]
 struct Tally {
     total: u64,
-    /// The edges that lie in a copy.
-    edges: usize,
+    /// The share of edges that lie in a copy.
+    coverage: f64,
+    is_estimate: bool,
+}
+
+/// Tallies `motifs` in the whole graph, or where that is over budget, scales up those of a sample.
+fn totals(
+    graph: &Graph,
+    motifs: &[Motif],
+    seed: u64,
+    monitor: &Monitor,
+) -> Result<Vec<Tally>, Error> {
+    let budget = TOTAL_STEPS + TOTAL_STEPS_PER_EDGE * graph.edge_count() as f64;
+    // 5-cliques can cost far more than the rest, which should then stay exact.
+    let (cliques, small): (Vec<Motif>, Vec<Motif>) = motifs.iter().partition(|it| it.nodes() > 4);
+    let mut found = Vec::new();
+    for group in [small, cliques].into_iter().filter(|group| !group.is_empty()) {
+        let sample = affordable_sample(graph, &group, budget, seed, monitor)?;
+        let counted = sample.as_ref().unwrap_or(graph);
+        for (motif, mut tally) in group.iter().zip(tally(counted, &group, monitor)?) {
+            if sample.is_some() {
+                // One over the chance that all nodes of a copy are drawn.
+                let ratio = |drawn| {
+                    (graph.node_count() - drawn) as f64 / (counted.node_count() - drawn) as f64
+                };
+                let scale: f64 = (0..motif.nodes()).map(ratio).product();
+                (tally.total, tally.is_estimate) =
+                    ((tally.total as f64 * scale).round() as u64, true);
+            }
+            found.push((*motif, tally));
+        }
+    }
+    let tally_of = |motif: &Motif| found.iter().find(|(known, _)| known == motif).map(|it| it.1);
+    Ok(motifs.iter().filter_map(tally_of).collect())
 }
 
 fn tally(graph: &Graph, motifs: &[Motif], monitor: &Monitor) -> Result<Vec<Tally>, Error> {
@@ -127,7 +169,12 @@ fn tally(graph: &Graph, motifs: &[Motif], monitor: &Monitor) -> Result<Vec<Tally
         };
         let sum: u128 = per_edge.iter().map(|&count| u128::from(count)).sum();
         let edges = per_edge.iter().filter(|&&count| count > 0).count();
-        Ok(Tally { total: motif.narrow(sum / motif.edges() as u128)?, edges })
+        let coverage = edges as f64 / graph.edge_count().max(1) as f64;
+        Ok(Tally {
+            total: motif.narrow(sum / motif.edges() as u128)?,
+            coverage,
+            is_estimate: false,
+        })
     };
     motifs.iter().map(tally).collect()
 }
@@ -137,14 +184,16 @@ fn tally(graph: &Graph, motifs: &[Motif], monitor: &Monitor) -> Result<Vec<Tally
 /// Such a sample thins the copies of a motif by the same factor whether they arose by chance or not.
 fn affordable_sample(
     graph: &Graph,
-    settings: &ProfileSettings,
+    motifs: &[Motif],
+    budget: f64,
+    seed: u64,
     monitor: &Monitor,
 ) -> Result<Option<Graph>, Error> {
-    let order = random::permutation(&mut random::stream(settings.seed, &[0]), graph.node_count());
+    let order = random::permutation(&mut random::stream(seed, &[0]), graph.node_count());
     let mut sample = None;
     loop {
         let current = sample.as_ref().unwrap_or(graph);
-        let excess = steps(current, &settings.motifs, monitor)? / STEPS_PER_GRAPH;
+        let excess = steps(current, motifs, budget, monitor)? / budget;
         if excess <= 1.0 {
             return Ok(sample);
         }
@@ -154,12 +203,13 @@ fn affordable_sample(
     }
 }
 
-/// Roughly the nanoseconds that it takes to rewire `graph` and count `motifs` in it.
-fn steps(graph: &Graph, motifs: &[Motif], monitor: &Monitor) -> Result<f64, Error> {
+/// Roughly the nanoseconds that it takes to rewire `graph` and count `motifs` in it. It may
+/// stop adding once it is past the `budget`.
+fn steps(graph: &Graph, motifs: &[Motif], budget: f64, monitor: &Monitor) -> Result<f64, Error> {
     let smaller_degree = |a, b| graph.degree(a).min(graph.degree(b)) as f64;
     let per_edge = graph.edges().map(|edge| 400.0 + 4.0 * smaller_degree(edge.source, edge.target));
     let steps = per_edge.sum::<f64>() + 200.0 * graph.node_count() as f64;
-    if steps > STEPS_PER_GRAPH || !motifs.contains(&Motif::Clique5) {
+    if steps > budget || !motifs.contains(&Motif::Clique5) {
         return Ok(steps);
     }
     let triangles = Oriented::new(graph)?.triangles_per_edge(monitor)?;

@@ -1,6 +1,7 @@
 //! k-means: linfa-clustering's iterations from our own seeds, or a sorted array for one column.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use linfa::DatasetBase;
 use linfa::traits::{Fit, Predict};
@@ -51,16 +52,23 @@ pub struct Clusters {
 
 impl KMeans {
     /// Clusters the rows of `points`, which must be finite. One column goes to [`of_values`].
-    pub fn fit(&self, points: ArrayView2<f64>) -> Clusters {
-        self.run(points, None)
+    ///
+    /// Once `stop` is set it returns promptly, with clusters that mean nothing.
+    pub fn fit(&self, points: ArrayView2<f64>, stop: &AtomicBool) -> Clusters {
+        self.run(points, None, stop)
     }
 
     /// Like [`fit`](Self::fit), from the centres of `start`. One column needs no start.
-    pub fn resume(&self, points: ArrayView2<f64>, start: &Clusters) -> Clusters {
-        self.run(points, Some(start))
+    pub fn resume(&self, points: ArrayView2<f64>, start: &Clusters, stop: &AtomicBool) -> Clusters {
+        self.run(points, Some(start), stop)
     }
 
-    fn run(&self, points: ArrayView2<f64>, start: Option<&Clusters>) -> Clusters {
+    fn run(
+        &self,
+        points: ArrayView2<f64>,
+        start: Option<&Clusters>,
+        stop: &AtomicBool,
+    ) -> Clusters {
         if points.ncols() == 1 {
             return of_values(&points.column(0).to_vec(), self.clusters);
         }
@@ -75,16 +83,19 @@ impl KMeans {
         let sample = all.select(Axis(0), &random::distinct(&mut rng, all.nrows(), size));
         let seeds = match start {
             Some(start) => narrow(start.centres.view()),
-            None => spread_seeds(&sample, clusters, &mut rng),
+            None => spread_seeds(&sample, clusters, &mut rng, stop),
         };
-        let model =
-            linfa_clustering::KMeans::params_with(seeds.nrows(), rng, Euclidean(Arch::new()))
-                .init_method(KMeansInit::Precomputed(seeds))
-                .n_runs(1)
-                .max_n_iterations(self.iterations.max(1) as u64)
-                .tolerance(TOLERANCE)
-                .fit(&DatasetBase::from(sample))
-                .expect("the settings are positive and the points finite");
+        let model = linfa_clustering::KMeans::params_with(
+            seeds.nrows(),
+            rng,
+            Euclidean { arch: Arch::new(), stop },
+        )
+        .init_method(KMeansInit::Precomputed(seeds))
+        .n_runs(1)
+        .max_n_iterations(self.iterations.max(1) as u64)
+        .tolerance(TOLERANCE)
+        .fit(&DatasetBase::from(sample))
+        .expect("the settings are positive and the points finite");
         let labels: Array1<usize> = model.predict(&all);
         Clusters::of(points, &labels.to_vec())
     }
@@ -133,7 +144,12 @@ fn to_unit_spread(points: ArrayView2<f64>) -> impl Fn(ArrayView2<f64>) -> Array2
 }
 
 /// Greedy k-means++: each seed is the best of a few draws by squared distance to those so far.
-fn spread_seeds(points: &Array2<f32>, clusters: usize, rng: &mut Stream) -> Array2<f32> {
+fn spread_seeds(
+    points: &Array2<f32>,
+    clusters: usize,
+    rng: &mut Stream,
+    stop: &AtomicBool,
+) -> Array2<f32> {
     let rows: Vec<&[f32]> =
         points.as_slice().expect("rows are contiguous").chunks(points.ncols()).collect();
     let arch = Arch::new();
@@ -146,7 +162,7 @@ fn spread_seeds(points: &Array2<f32>, clusters: usize, rng: &mut Stream) -> Arra
     let first = random::below(rng, rows.len());
     let (mut total, _, mut nearest) = with_seed(first, &vec![f32::INFINITY; rows.len()]);
     let mut seeds = vec![first];
-    while seeds.len() < clusters && total > 0.0 {
+    while seeds.len() < clusters && total > 0.0 && !stop.load(Relaxed) {
         let draw = |_| {
             let mut left = random::unit(rng) * total;
             let passes = |&gap: &f32| {
@@ -166,9 +182,13 @@ fn spread_seeds(points: &Array2<f32>, clusters: usize, rng: &mut Stream) -> Arra
 
 /// The distance for linfa, whose own is not vectorised.
 #[derive(Debug, Clone)]
-struct Euclidean(Arch);
+struct Euclidean<'a> {
+    arch: Arch,
+    /// linfa cannot be interrupted, but it ends at once when all distances are 0.
+    stop: &'a AtomicBool,
+}
 
-impl Distance<f32> for Euclidean {
+impl Distance<f32> for Euclidean<'_> {
     fn distance<D: Dimension>(&self, a: ArrayView<f32, D>, b: ArrayView<f32, D>) -> f32 {
         self.rdistance(a, b).sqrt()
     }
@@ -176,7 +196,7 @@ impl Distance<f32> for Euclidean {
     #[inline(always)]
     fn rdistance<D: Dimension>(&self, a: ArrayView<f32, D>, b: ArrayView<f32, D>) -> f32 {
         let (a, b) = a.to_slice().zip(b.to_slice()).expect("points and centres are contiguous");
-        self.0.dispatch(SquaredDistance(a, b))
+        if self.stop.load(Relaxed) { 0.0 } else { self.arch.dispatch(SquaredDistance(a, b)) }
     }
 }
 
@@ -266,6 +286,15 @@ mod tests {
     use super::*;
     use crate::parallel::with_threads;
 
+    static GO: AtomicBool = AtomicBool::new(false);
+
+    #[test]
+    fn a_stopped_run_seeds_and_moves_no_centres() {
+        let points = Array2::from_shape_fn((600, 2), |(row, column)| (row % 6 + column) as f64);
+        let stopped = KMeans::default().fit(points.view(), &AtomicBool::new(true));
+        assert_eq!(stopped.centres.nrows(), 1);
+    }
+
     #[test]
     fn separate_blobs_are_found_on_any_number_of_threads() {
         let mut rng = random::stream(0, &[]);
@@ -273,21 +302,21 @@ mod tests {
             1e9 + 20.0 * f64::from(row % 6 == column) + random::unit(&mut rng)
         });
         let settings = KMeans { clusters: 6, ..KMeans::default() };
-        let fit = |threads| with_threads(threads, || settings.fit(points.view())).unwrap();
+        let fit = |threads| with_threads(threads, || settings.fit(points.view(), &GO)).unwrap();
         let found = fit(1);
         assert_eq!(found.centres.nrows(), 6);
         assert!((6..600).all(|row| found.of_point[row] == found.of_point[row % 6]));
         // A uniform number has variance 1/12.
         assert!((found.inertia / 3600.0 - 1.0 / 12.0).abs() < 0.005);
-        assert_eq!(settings.resume(points.view(), &found), found);
+        assert_eq!(settings.resume(points.view(), &found, &GO), found);
         assert!(found == fit(2) && found == fit(7));
     }
 
     #[test]
     fn few_distinct_points_give_few_clusters() {
         let points = Array2::from_shape_fn((9, 2), |(row, _)| (row % 3) as f64);
-        assert_eq!(KMeans::default().fit(points.view()).centres.nrows(), 3);
-        assert_eq!(KMeans::default().fit(Array2::zeros((4, 2)).view()).of_point, [0; 4]);
+        assert_eq!(KMeans::default().fit(points.view(), &GO).centres.nrows(), 3);
+        assert_eq!(KMeans::default().fit(Array2::zeros((4, 2)).view(), &GO).of_point, [0; 4]);
         assert_eq!(of_values(&[5.0, 0.0, 5.0, -0.0, 2.0], 9).of_point, [2, 0, 2, 0, 1]);
         assert!(of_values(&[], 3).of_point.is_empty());
     }

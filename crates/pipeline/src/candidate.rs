@@ -39,6 +39,19 @@ impl Candidate {
         self.source.cost(graph, self.dimension.unwrap_or(16))
     }
 
+    /// Roughly the bytes of its vectors.
+    pub fn table_bytes(&self, graph: &Graph) -> f64 {
+        let columns = self.dimension.unwrap_or(64) * self.source.parts().len();
+        8.0 * graph.node_count() as f64 * columns as f64
+    }
+
+    /// Roughly the most bytes that one of its jobs holds: the tables of training and their copies,
+    /// a reweighted graph, and the samples that evaluations draw.
+    pub fn job_bytes(&self, graph: &Graph) -> f64 {
+        const SAMPLES: f64 = 30e6;
+        5.0 * self.table_bytes(graph) + 48.0 * graph.edge_count() as f64 + SAMPLES
+    }
+
     pub fn method(&self) -> Option<&Method> {
         self.source.method()
     }

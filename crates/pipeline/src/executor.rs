@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use nodelens_graph_core::{Graph, limits};
 use nodelens_numerics::parallel;
 
 use crate::error::Error;
@@ -26,7 +27,8 @@ pub trait Executor: Sync {
 
 /// Runs jobs in this process, on as many threads as the current rayon pool has.
 ///
-/// On a small graph, several jobs run side by side. On a large one, each in turn gets all threads.
+/// On a small graph, as many jobs run side by side as the memory allows. On a large one, each in
+/// turn gets all threads.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Local;
 
@@ -44,20 +46,44 @@ impl Executor for Local {
             done(at, worker.run(job)).inspect_err(|_| next.store(jobs.len(), Ordering::Relaxed))?;
         };
         let threads = rayon::current_num_threads();
-        // With few jobs to a lane, the last one would leave most threads idle.
-        let lanes = threads.min(jobs.len() / 3);
-        if lanes < 2 || worker.inputs().graph.edge_count() > SMALL_GRAPH_EDGES {
+        let lanes = lanes(threads, jobs, &worker.inputs().graph, limits::memory_left());
+        if lanes < 2 {
             return take_jobs();
         }
         // Each lane has its own pool, so that no job's work is counted in another's time.
         std::thread::scope(|scope| {
             let start = |lane| {
-                scope.spawn(move || parallel::with_threads((threads + lane) / lanes, take_jobs))
+                let run = move || parallel::with_threads((threads + lane) / lanes, take_jobs);
+                std::thread::Builder::new().spawn_scoped(scope, run)
             };
-            Vec::from_iter((0..lanes).map(start)).into_iter().try_for_each(|lane| {
+            let started = Vec::from_iter((0..lanes).map(start));
+            started.into_iter().flatten().try_for_each(|lane| {
                 let result = lane.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-                result.map_err(|error| Error::Executor(error.into()))?
+                result.unwrap_or(Ok(()))
             })
-        })
+        })?;
+        // Jobs are left only if the system refused the threads of every lane.
+        take_jobs()
     }
+}
+
+/// How many `jobs` to run at once, with so many bytes of `memory`.
+fn lanes(threads: usize, jobs: &[Job], graph: &Graph, memory: f64) -> usize {
+    if graph.edge_count() > SMALL_GRAPH_EDGES {
+        return 1;
+    }
+    let largest = jobs.iter().map(|job| job.candidate.job_bytes(graph)).fold(1.0, f64::max);
+    // Half of the memory is left for the findings. With few jobs to a lane, the last one would
+    // leave most threads idle.
+    threads.min((memory / 2.0 / largest) as usize).min(jobs.len() / 3).max(1)
+}
+
+#[cfg(test)]
+#[test]
+fn fewer_jobs_run_at_once_when_memory_is_short() {
+    let graph = nodelens_graph_core::generators::ring(100);
+    let job = Job { candidate: crate::source::Source::Degree.into(), seed: 0, steps: Vec::new() };
+    let (bytes, jobs) = (job.candidate.job_bytes(&graph), vec![job; 100]);
+    let found = [f64::INFINITY, 6.5 * bytes, bytes].map(|memory| lanes(8, &jobs, &graph, memory));
+    assert_eq!(found, [8, 3, 1]);
 }

@@ -106,15 +106,16 @@ impl<'a> ResolvedPlan<'a> {
             )));
         }
         let candidates = distinct(listed.iter().flat_map(|candidate| dimensions.apply(candidate)));
-        let widest =
-            candidates.iter().filter_map(|candidate| candidate.dimension).max().unwrap_or(0);
-        let bytes = 8.0 * graph.node_count() as f64 * widest as f64;
-        limits::check_memory(format_args!("an embedding of {widest} dimensions"), bytes)?;
 
         let mut seeds = distinct(plan.seeds.iter().copied());
         if seeds.is_empty() {
-            let cost: f64 = candidates.iter().map(|candidate| candidate.cost(graph)).sum();
-            let repeats = if cost < REPEAT_BUDGET && !only_given { REPEATS } else { 1 };
+            // A long list of candidates is past the budget after a few of them.
+            let mut cost = 0.0;
+            let is_cheap = candidates.iter().all(|candidate| {
+                cost += candidate.cost(graph);
+                cost < REPEAT_BUDGET
+            });
+            let repeats = if is_cheap && !only_given { REPEATS } else { 1 };
             seeds.extend((0..repeats).map(|repeat| plan.seed.wrapping_add(repeat)));
         }
 
@@ -123,7 +124,7 @@ impl<'a> ResolvedPlan<'a> {
         let projection = AnyEvaluation::Projection(Projection { seed: plan.seed });
         evaluations.extend(plan.evaluations.projection.then_some(projection));
         let keep_embeddings = plan.keep_embeddings;
-        Ok(Self {
+        let resolved = Self {
             dataset,
             candidates,
             seeds,
@@ -132,7 +133,18 @@ impl<'a> ResolvedPlan<'a> {
             left_out,
             dimensions,
             keep_embeddings,
-        })
+        };
+        resolved.check_memory()?;
+        Ok(resolved)
+    }
+
+    /// Refuses a plan that would not fit even one job at a time.
+    fn check_memory(&self) -> Result<(), Error> {
+        let graph = &self.dataset.graph;
+        let kept =
+            self.candidates.iter().filter(|it| self.keeps(it)).map(|it| it.table_bytes(graph));
+        let largest_job = self.candidates.iter().map(|it| it.job_bytes(graph)).fold(0.0, f64::max);
+        Ok(limits::check_memory("the comparison", kept.sum::<f64>() + largest_job)?)
     }
 
     /// Whether anything reads the node features.

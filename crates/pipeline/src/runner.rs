@@ -146,13 +146,18 @@ impl Runner<'_> {
         let recall = |job: &Job| -> Vec<Option<StepResult>> {
             job.steps.iter().map(|step| self.cache.get(|| worker.key(job, step)).map(Ok)).collect()
         };
-        let findings: Vec<_> = jobs.iter().map(recall).collect();
+        let findings = jobs.iter().map(|job| self.monitor.check().map(|()| recall(job)));
+        let findings: Vec<_> = findings.collect::<Result<_, _>>()?;
 
         let mut open: Vec<usize> =
             (0..jobs.len()).filter(|&at| findings[at].iter().any(Option::is_none)).collect();
         // The longest jobs go first, so that none is left to run alone at the end.
-        let costs: Vec<f64> =
-            jobs.iter().map(|job| job.candidate.cost(&worker.inputs().graph)).collect();
+        let mut costs = Vec::new();
+        for alike in jobs.chunk_by(|a, b| a.candidate == b.candidate) {
+            self.monitor.check()?;
+            costs
+                .resize(costs.len() + alike.len(), alike[0].candidate.cost(&worker.inputs().graph));
+        }
         open.sort_by(|&a, &b| costs[b].total_cmp(&costs[a]));
         let remainder = |&at: &usize| {
             let missing =

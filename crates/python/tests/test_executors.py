@@ -63,3 +63,12 @@ def test_a_sweep_on_dask_survives_the_death_of_a_worker(cluster):
     ]
     plugins = client.run(lambda dask_worker: list(dask_worker.plugins))
     assert [name for names in plugins.values() for name in names if "nodelens" in name] == []
+
+
+def test_a_cluster_with_another_version_is_refused(cluster):
+    def pretend():
+        __import__("nodelens").__version__ = "0.0.1"
+
+    cluster.client.run_on_scheduler(pretend)
+    with pytest.raises(RuntimeError, match="the scheduler has 0.0.1"):
+        nodelens.compare(KARATE, "rolx", executor=cluster.client)

@@ -4,6 +4,7 @@
 //! the computation alone, and embeddings are judged by a scikit-learn script that shares no code
 //! with nodelens.
 
+pub mod costs;
 mod programs;
 mod rows;
 pub mod scale;

@@ -198,7 +198,8 @@ impl PsiParams {
         let stage = monitor.stage("sampling pairs", names.len() / width);
         let sample = |(group, names): (usize, &[String])| {
             let values = features.values().slice_move(s![.., group * width..(group + 1) * width]);
-            let sampled = self.sample(names.join("+"), self.scaler.apply(values).view(), given);
+            let sampled =
+                self.sample(names.join("+"), self.scaler.apply(values).view(), given, monitor);
             stage.advance(1).map(|()| sampled)
         };
         let features: Vec<Sampled> =
@@ -219,11 +220,17 @@ impl PsiParams {
         Ok(PsiSamples { ids, scaler: self.scaler, features, shuffle, notices })
     }
 
-    fn sample(&self, name: String, values: ArrayView2<f64>, given: Option<&[[u32; 2]]>) -> Sampled {
+    fn sample(
+        &self,
+        name: String,
+        values: ArrayView2<f64>,
+        given: Option<&[[u32; 2]]>,
+        monitor: &Monitor,
+    ) -> Sampled {
         let nodes = values.nrows();
         let clusters = self.clusters.unwrap_or((nodes as f64).sqrt().round() as usize).max(1);
         let kmeans = KMeans { clusters, iterations: KMEANS_ITERATIONS, seed: self.seed };
-        let clustered = Clustered::new(&kmeans.fit(values).of_point);
+        let clustered = Clustered::new(&kmeans.fit(values, monitor.flag()).of_point);
         let pairs = self.pairs.unwrap_or(DEFAULT_PAIRS.min(nodes * nodes / clusters)) as f64;
         let [within, between] = [self.within, 1.0 - self.within].map(|p| (p * pairs) as usize);
         let draw = |repeat| {

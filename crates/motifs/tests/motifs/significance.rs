@@ -77,3 +77,15 @@ fn one_random_graph_is_too_few() {
     let refused = profile(&generators::ring(5), &settings, &Monitor::default());
     assert_eq!(refused, Err(Error::RandomGraphs(1)));
 }
+
+#[test]
+fn the_cliques_of_a_large_clique_are_estimated_from_a_part_of_it() {
+    let edges = (0..500).flat_map(|a| (0..a).map(move |b| (a, b)));
+    let clique = nodelens_graph_core::Graph::from_edges(500, edges, Default::default()).unwrap();
+    let motifs = vec![Motif::Clique5, Motif::Triangle];
+    let settings = ProfileSettings { motifs, random_graphs: 2, seed: 0 };
+    let found = profile(&clique, &settings, &Monitor::default()).unwrap().motifs;
+    let choose = |k: u64| (0..k).fold(1, |ways, drawn| ways * (500 - drawn) / (drawn + 1));
+    assert_eq!((found[0].total, found[0].is_estimate), (choose(5), true));
+    assert_eq!((found[1].total, found[1].is_estimate), (choose(3), false));
+}

@@ -12,7 +12,7 @@ use nodelens_numerics::simd::{Arch, Simd, WithSimd};
 use super::layout::Block;
 use super::lines::Lines;
 use super::reach::{self, Reach};
-use super::survey::{Search, Source, Tally};
+use super::source_sampling::{PathSearch, Source, SourceSums};
 
 /// The words of bits at each node: one cache line.
 const WORDS: usize = 8;
@@ -166,7 +166,7 @@ impl WithSimd for Run<'_> {
     }
 }
 
-impl Search<3> for BitSearch<'_> {
+impl PathSearch<3> for BitSearch<'_> {
     type Sum = Reach;
     type Scratch = Scratch;
 
@@ -203,7 +203,7 @@ impl Search<3> for BitSearch<'_> {
         Arch::new().dispatch(Run { block: self.block, batch, scratch, sums, monitor })
     }
 
-    fn estimate(&self, tally: &Tally<Reach>) -> Vec<[f64; 3]> {
-        reach::estimate(self.block, self.nodes, tally)
+    fn estimate(&self, found: &SourceSums<Reach>) -> Vec<[f64; 3]> {
+        reach::estimate(self.block, self.nodes, found)
     }
 }

@@ -17,7 +17,7 @@ use nodelens_numerics::simd;
 use super::lanes::{Mask, add, capped_sum, half_sums, lanes_above, max, min, select};
 use super::layout::Block;
 use super::lines::{Lines, from_fn};
-use super::survey::{Search, Source, Tally};
+use super::source_sampling::{PathSearch, Source, SourceSums};
 use crate::Feature;
 
 pub(super) const BOTH: [Feature; 2] = [Feature::Betweenness, Feature::Load];
@@ -228,7 +228,7 @@ fn shrink<const LANES: usize>(rows: &mut [[f64; LANES]], level: &[(u32, Mask)], 
     }
 }
 
-impl<const LANES: usize> Search<2> for Brandes<'_, LANES> {
+impl<const LANES: usize> PathSearch<2> for Brandes<'_, LANES> {
     type Sum = Halves;
     type Scratch = Scratch<LANES>;
 
@@ -294,7 +294,7 @@ impl<const LANES: usize> Search<2> for Brandes<'_, LANES> {
         steps
     }
 
-    fn estimate(&self, Tally { sources, sums, .. }: &Tally<Halves>) -> Vec<[f64; 2]> {
+    fn estimate(&self, SourceSums { sources, sums, .. }: &SourceSums<Halves>) -> Vec<[f64; 2]> {
         let searched: u32 = sources.iter().map(|source| source.weight).sum();
         let all: u32 = (0..sums.len()).map(|node| self.weight(node)).sum();
         let scale = f64::from(all) / f64::from(searched.max(1));

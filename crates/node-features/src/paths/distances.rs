@@ -8,7 +8,7 @@ use super::bit_search::BitSearch;
 use super::layout::{Block, Layout};
 use super::plain_search::PlainSearch;
 use super::reach::{CLOSENESS, FARTHEST};
-use super::survey::{Source, Surveyed, Surveyor, fill_columns};
+use super::source_sampling::{BlockFeatures, Source, SourceSampler, fill_columns};
 use crate::column::Outcome;
 use crate::{Feature, FeatureSettings};
 
@@ -27,19 +27,19 @@ pub(crate) fn distances(
     let eccentricity = settings.wants(Feature::Eccentricity);
     // Eccentricity looks along the arcs, so it takes a search against them.
     let passes = if eccentricity && graph.is_directed() { 2 } else { 1 };
-    let surveyor = Surveyor::new("distances", &layout, passes, settings, monitor);
+    let sampler = SourceSampler::new("distances", &layout, passes, settings, monitor);
     let nodes = graph.node_count();
-    let survey = |block: Block| match surveyor.exact(&BitSearch { block, nodes })? {
-        Some(surveyed) => Ok(surveyed),
-        None if block.is_wide => surveyor.sample(&PlainSearch { block, nodes }),
-        None => surveyor.sample(&BitSearch { block, nodes }),
+    let survey = |block: Block| match sampler.exact(&BitSearch { block, nodes })? {
+        Some(searched) => Ok(searched),
+        None if block.is_wide => sampler.sample(&PlainSearch { block, nodes }),
+        None => sampler.sample(&BitSearch { block, nodes }),
     };
     let columns = fill_columns(&layout, FEATURES.map(|_| vec![0.0; nodes]), |block| {
         let mut found = survey(block)?;
         let reverse = (passes == 2).then(|| survey(block.reversed())).transpose()?;
         let is_sampled = reverse.as_ref().unwrap_or(&found).sample.is_some();
         let rim = (eccentricity && is_sampled).then(|| rim(block, &found));
-        if let Some(Surveyed { values, sample }) = reverse {
+        if let Some(BlockFeatures { values, sample }) = reverse {
             let pairs = found.values.iter_mut().zip(values);
             pairs.for_each(|(to, from)| to[FARTHEST] = from[FARTHEST]);
             found.sample = found.sample.or(sample.map(|(sources, _)| (sources, [0.0; _])));
@@ -51,9 +51,9 @@ pub(crate) fn distances(
         // A block that is sampled has more nodes than these.
         if let Some(rim) = rim {
             let sums = if block.is_wide {
-                surveyor.run(&PlainSearch { block, nodes }, &rim[..32], 0)?.sums
+                sampler.run(&PlainSearch { block, nodes }, &rim[..32], 0)?.sums
             } else {
-                surveyor.run(&BitSearch { block, nodes }, &rim[..1024], 0)?.sums
+                sampler.run(&BitSearch { block, nodes }, &rim[..1024], 0)?.sums
             };
             for (values, sum) in found.values.iter_mut().zip(sums) {
                 values[FARTHEST] = values[FARTHEST].max(sum.farthest.into());
@@ -66,7 +66,7 @@ pub(crate) fn distances(
 
 /// The nodes, with those that are hardest to reach first. A random sample would miss them, and
 /// most nodes have their eccentricity from one of them.
-fn rim(block: Block, Surveyed { values, .. }: &Surveyed<3>) -> Vec<Source> {
+fn rim(block: Block, BlockFeatures { values, .. }: &BlockFeatures<3>) -> Vec<Source> {
     // Dead ends come first, so that the neighbours of one corner do not crowd out the others.
     let is_dead_end = |node: usize| {
         block.outgoing.of(node).all(|next| values[next][FARTHEST] <= values[node][FARTHEST])

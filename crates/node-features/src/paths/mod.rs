@@ -3,6 +3,7 @@
 //! Searches start from many sources at once where they can, so that one pass over a node's neighbours
 //! serves them all. `survey` decides which sources they get.
 
+mod betweenness;
 mod bit_search;
 mod brandes;
 mod distances;
@@ -11,9 +12,8 @@ mod layout;
 mod lines;
 mod plain_search;
 mod reach;
-mod survey;
-mod traffic;
+mod source_sampling;
 mod trees;
 
+pub(crate) use betweenness::traffic;
 pub(crate) use distances::distances;
-pub(crate) use traffic::traffic;

@@ -8,7 +8,7 @@ use nodelens_numerics::simd;
 
 use super::layout::Block;
 use super::reach::{self, Reach};
-use super::survey::{Search, Source, Tally};
+use super::source_sampling::{PathSearch, Source, SourceSums};
 
 const UNREACHED: u32 = u32::MAX;
 
@@ -23,7 +23,7 @@ pub(super) struct Scratch {
     queue: Vec<u32>,
 }
 
-impl Search<3> for PlainSearch<'_> {
+impl PathSearch<3> for PlainSearch<'_> {
     type Sum = Reach;
     type Scratch = Scratch;
 
@@ -87,7 +87,7 @@ impl Search<3> for PlainSearch<'_> {
         Ok(steps)
     }
 
-    fn estimate(&self, tally: &Tally<Reach>) -> Vec<[f64; 3]> {
-        reach::estimate(self.block, self.nodes, tally)
+    fn estimate(&self, found: &SourceSums<Reach>) -> Vec<[f64; 3]> {
+        reach::estimate(self.block, self.nodes, found)
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::AddAssign;
 
 use super::layout::Block;
-use super::survey::Tally;
+use super::source_sampling::SourceSums;
 
 /// Positions among the three features.
 pub(super) const CLOSENESS: usize = 0;
@@ -42,8 +42,8 @@ impl AddAssign for Reach {
 }
 
 /// Closeness, harmonic centrality and eccentricity in one `block` of a graph of so many `nodes`.
-pub(super) fn estimate(block: Block, nodes: usize, tally: &Tally<Reach>) -> Vec<[f64; 3]> {
-    let Tally { sources, sums, .. } = tally;
+pub(super) fn estimate(block: Block, nodes: usize, found: &SourceSums<Reach>) -> Vec<[f64; 3]> {
+    let SourceSums { sources, sums, .. } = found;
     let mut other_sources = vec![sources.len(); sums.len()];
     sources.iter().for_each(|source| other_sources[source.node] -= 1);
     let features = sums.iter().zip(other_sources).enumerate().map(|(node, (sum, others))| {

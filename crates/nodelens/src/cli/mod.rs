@@ -2,6 +2,8 @@
 
 mod choices;
 mod commands;
+#[cfg(unix)]
+mod low_memory;
 mod progress;
 mod reading;
 mod session;
@@ -19,6 +21,8 @@ use nodelens_numerics::parallel;
 
 use crate::Error;
 use commands::Command;
+#[cfg(unix)]
+pub use low_memory::RefusingAllocator;
 use session::{Answer, Session};
 pub use wording::Flags;
 
@@ -68,6 +72,8 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>, build: Option<PathBuf
         }
     };
     let bars = MultiProgress::new();
+    #[cfg(unix)]
+    low_memory::spare_addresses();
     signals::stop_cleanly();
 
     match run(&arguments, &bars, build) {

@@ -9,6 +9,10 @@ pub(super) fn stop_cleanly() {
         // If another handler is in place, stopping is up to it.
         ctrlc::set_handler(|| {
             nodelens_graph_io::discard_unfinished();
+            #[cfg(unix)]
+            if super::low_memory::ran_out() {
+                std::process::exit(super::FAILURE.into());
+            }
             std::process::exit(INTERRUPTED);
         })
         .ok();

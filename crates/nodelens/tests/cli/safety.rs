@@ -103,3 +103,27 @@ fn a_signal_that_was_ignored_stays_ignored() {
     std::io::copy(&mut output, &mut std::io::sink()).unwrap();
     assert!(child.wait().unwrap().success());
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn low_memory_gives_a_result_or_a_refusal() {
+    let desk = Desk::new();
+    desk.text("generate power-law --nodes 2000 --edges 10000 -o g.csv");
+    let run = |kilobytes: u32, arguments: &str| {
+        let script =
+            format!("ulimit -v {kilobytes}; exec '{}' {arguments}", env!("CARGO_BIN_EXE_nodelens"));
+        let mut shell = std::process::Command::new("sh");
+        let output = shell.args(["-c", &script]).current_dir(desk.path(".")).output().unwrap();
+        (output.status.code(), String::from_utf8(output.stderr).unwrap())
+    };
+    assert_eq!(run(250_000, "compare g.csv --methods prone,rolx --threads 2").0, Some(0));
+    // The first is refused by its estimate, and the second only when an allocation fails.
+    for arguments in
+        ["compare g.csv --dim 1000 -o out", "score g.csv g.emb --sample-size 10000000 --threads 2"]
+    {
+        desk.text("embed g.csv --method prone --dim 8 -o g.emb");
+        let (status, message) = run(100_000, arguments);
+        assert!(status == Some(1) && message.contains("limit of the memory"), "{message}");
+        assert!(desk.files(".").keys().eq(["g.csv", "g.emb"]) && !desk.path("out").exists());
+    }
+}

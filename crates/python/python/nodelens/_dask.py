@@ -4,7 +4,8 @@ from typing import Any
 
 from distributed import WorkerPlugin, get_worker
 
-from ._executors import Dispatcher, JobInputs
+from . import _native
+from ._executors import Dispatcher, JobInputs, require_version
 
 
 class JobInputsPlugin(WorkerPlugin):
@@ -15,10 +16,10 @@ class JobInputsPlugin(WorkerPlugin):
     """
 
     def __init__(self, inputs: JobInputs) -> None:
-        self.key, self.encoded = inputs.key, inputs.encoded
+        self.key, self.encoded, self.version = inputs.key, inputs.encoded, _native.VERSION
 
     def setup(self, worker: Any) -> None:
-        self.inputs = JobInputs(self.key, self.encoded)
+        self.inputs = JobInputs(self.key, self.encoded, self.version)
 
     def teardown(self, worker: Any) -> None:
         self.inputs.cancel()
@@ -33,6 +34,19 @@ def nodelens_job(key: str, job: bytes, threads: int) -> bytes:
 
 class DaskDispatcher(Dispatcher):
     """Submits jobs to a Dask client, and sends their inputs once to each worker."""
+
+    def __init__(self, client: Any, threads: int) -> None:
+        # A local function travels as its code, so it also runs where nodelens is missing.
+        def installed() -> str | None:
+            try:
+                return str(__import__("nodelens").__version__)
+            except ImportError:
+                return None
+
+        found = {f"the worker {address}": own for address, own in client.run(installed).items()}
+        found["the scheduler"] = client.run_on_scheduler(installed)
+        require_version(_native.VERSION, found)
+        super().__init__(client, threads)
 
     def share(self, inputs: JobInputs) -> None:
         self.executor.register_plugin(JobInputsPlugin(inputs), name=inputs.key)

@@ -5,7 +5,7 @@ import functools
 import queue
 import threading
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -14,16 +14,27 @@ from . import _native
 from ._call import Call, FilePath
 
 
+def require_version(version: str, found: Mapping[str, str | None]) -> None:
+    """Refuses processes whose nodelens, by their names in `found`, is missing or another."""
+    others = [f"{name} has {own or 'none'}" for name, own in found.items() if own != version]
+    if others:
+        raise RuntimeError(
+            f"the jobs are for nodelens {version}, but {' and '.join(others[:3])}; install the "
+            "same version on every worker, and with Dask on the scheduler too"
+        )
+
+
 class JobInputs:
     """The graph and all else that its jobs read. A process decodes it once, at its first job."""
 
-    def __init__(self, key: str, encoded: bytes) -> None:
-        self.key, self.encoded = key, encoded
+    def __init__(self, key: str, encoded: bytes, version: str = _native.VERSION) -> None:
+        self.key, self.encoded, self._version = key, encoded, version
         self._worker: _native.Worker | None = None
         self._lock = threading.Lock()
 
     def run(self, job: bytes, threads: int) -> bytes:
         """The encoded outcome of an encoded job."""
+        require_version(self._version, {"a worker": _native.VERSION})
         with Call(threads, progress=False) as call:
             with self._lock:
                 self._worker = self._worker or _native.Worker(self.encoded, call)
@@ -36,12 +47,12 @@ class JobInputs:
                 self._worker.cancel()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _receive, (self.key, self.encoded)
+        return _receive, (self.key, self.encoded, _native.VERSION)
 
 
 @functools.lru_cache(maxsize=1)
-def _receive(key: str, encoded: bytes) -> JobInputs:
-    return JobInputs(key, encoded)
+def _receive(key: str, encoded: bytes, version: str) -> JobInputs:
+    return JobInputs(key, encoded, version)
 
 
 class Dispatcher:

@@ -19,7 +19,7 @@ pub(super) struct Source {
 }
 
 /// A search in one block, which gives `N` features.
-pub(super) trait Search<const N: usize>: Sync {
+pub(super) trait PathSearch<const N: usize>: Sync {
     /// What adds up at a node, over the sources.
     type Sum: Copy + Default + AddAssign + Send + Sync;
     type Scratch: Send;
@@ -43,17 +43,17 @@ pub(super) trait Search<const N: usize>: Sync {
         monitor: &Monitor,
     ) -> Result<usize, Cancelled>;
     /// The features of every node, as these sources estimate them.
-    fn estimate(&self, tally: &Tally<Self::Sum>) -> Vec<[f64; N]>;
+    fn estimate(&self, found: &SourceSums<Self::Sum>) -> Vec<[f64; N]>;
 }
 
 /// What some sources found.
-pub(super) struct Tally<T> {
+pub(super) struct SourceSums<T> {
     pub sources: Vec<Source>,
     pub sums: Vec<T>,
     steps: usize,
 }
 
-impl<T: Copy + AddAssign> Tally<T> {
+impl<T: Copy + AddAssign> SourceSums<T> {
     fn merge(mut self, other: Self) -> Self {
         self.sources.extend(other.sources);
         let sums = parallel::add_vectors(self.sums, other.sums);
@@ -62,13 +62,13 @@ impl<T: Copy + AddAssign> Tally<T> {
 }
 
 /// The features of one block.
-pub(super) struct Surveyed<const N: usize> {
+pub(super) struct BlockFeatures<const N: usize> {
     pub values: Vec<[f64; N]>,
     /// If sources were sampled: their number, and each feature's estimated sum of squared errors.
     pub sample: Option<(usize, [f64; N])>,
 }
 
-pub(super) struct Surveyor<'a> {
+pub(super) struct SourceSampler<'a> {
     settings: &'a FeatureSettings,
     monitor: &'a Monitor,
     stage: Stage<'a>,
@@ -76,7 +76,7 @@ pub(super) struct Surveyor<'a> {
     size: usize,
 }
 
-impl<'a> Surveyor<'a> {
+impl<'a> SourceSampler<'a> {
     /// Prepares to search every block of `layout` as many times as there are `passes`.
     pub fn new(
         name: &str,
@@ -98,8 +98,8 @@ impl<'a> Surveyor<'a> {
     /// Searches from every node, if the budget allows.
     pub fn exact<const N: usize>(
         &self,
-        search: &impl Search<N>,
-    ) -> Result<Option<Surveyed<N>>, Cancelled> {
+        search: &impl PathSearch<N>,
+    ) -> Result<Option<BlockFeatures<N>>, Cancelled> {
         let block = search.block();
         let source = |node| Source { node, weight: search.weight(node) };
         let all: Vec<Source> =
@@ -107,7 +107,7 @@ impl<'a> Surveyor<'a> {
         if !self.is_affordable(search, &all)? {
             return Ok(None);
         }
-        Ok(Some(Surveyed {
+        Ok(Some(BlockFeatures {
             values: search.estimate(&self.run(search, &all, block.size())?),
             sample: None,
         }))
@@ -116,7 +116,7 @@ impl<'a> Surveyor<'a> {
     /// Tries a few batches, unless the answer is plain from the block's size.
     fn is_affordable<const N: usize>(
         &self,
-        search: &impl Search<N>,
+        search: &impl PathSearch<N>,
         all: &[Source],
     ) -> Result<bool, Cancelled> {
         const TRIED: usize = 4;
@@ -144,8 +144,8 @@ impl<'a> Surveyor<'a> {
     /// Spends a third of the budget on a sample, in groups whose spread shows its error.
     pub fn sample<const N: usize>(
         &self,
-        search: &impl Search<N>,
-    ) -> Result<Surveyed<N>, Cancelled> {
+        search: &impl PathSearch<N>,
+    ) -> Result<BlockFeatures<N>, Cancelled> {
         let block = search.block();
         let copies = |node| std::iter::repeat_n(node, search.weight(node) as usize);
         let population: Vec<usize> = (0..block.nodes.len()).flat_map(copies).collect();
@@ -164,31 +164,31 @@ impl<'a> Surveyor<'a> {
         };
 
         let first = run_groups(&sources[..fewest], block.size() / 8)?;
-        let steps: usize = first.iter().map(|tally| tally.steps).sum();
+        let steps: usize = first.iter().map(|found| found.steps).sum();
         let affordable = (self.budget(block) / 3.0 / steps as f64 * fewest as f64) as usize;
         let drawn = (affordable - affordable % (groups * search.width())).clamp(fewest, most);
         let more = run_groups(&sources[fewest..drawn], block.size() - block.size() / 8)?;
-        let tallies: Vec<_> = first.into_iter().zip(more).map(|(a, b)| a.merge(b)).collect();
+        let of_groups: Vec<_> = first.into_iter().zip(more).map(|(a, b)| a.merge(b)).collect();
 
-        let estimates: Vec<_> = tallies.par_iter().map(|tally| search.estimate(tally)).collect();
-        let values =
-            search.estimate(&tallies.into_iter().reduce(Tally::merge).expect("there are groups"));
+        let estimates: Vec<_> = of_groups.par_iter().map(|found| search.estimate(found)).collect();
+        let values = search
+            .estimate(&of_groups.into_iter().reduce(SourceSums::merge).expect("there are groups"));
         let undrawn = 1.0 - drawn as f64 / population.len() as f64;
         let errors = std::array::from_fn(|i| {
             let pairs = estimates.iter().flat_map(|group| group.iter().zip(&values));
             let squares: f64 = pairs.map(|(group, all)| (group[i] - all[i]).powi(2)).sum();
             undrawn * squares / (groups * (groups - 1)) as f64
         });
-        Ok(Surveyed { values, sample: (drawn < population.len()).then_some((drawn, errors)) })
+        Ok(BlockFeatures { values, sample: (drawn < population.len()).then_some((drawn, errors)) })
     }
 
     /// Searches from `sources`, in tasks that depend on their number alone.
-    pub fn run<const N: usize, S: Search<N>>(
+    pub fn run<const N: usize, S: PathSearch<N>>(
         &self,
         search: &S,
         sources: &[Source],
         progress: usize,
-    ) -> Result<Tally<S::Sum>, Cancelled> {
+    ) -> Result<SourceSums<S::Sum>, Cancelled> {
         const TASKS: usize = 128;
         let batches: Vec<&[Source]> = sources.chunks(search.width()).collect();
         let done =
@@ -199,18 +199,18 @@ impl<'a> Surveyor<'a> {
         let task = |range: Range<usize>| {
             self.monitor.check()?;
             let sums = vec![S::Sum::default(); search.block().nodes.len()];
-            let mut tally = Tally { sources: batches[range.clone()].concat(), sums, steps: 0 };
+            let mut found = SourceSums { sources: batches[range.clone()].concat(), sums, steps: 0 };
             let reused = idle_scratch().pop();
             let mut scratch = reused.unwrap_or_else(|| search.scratch());
             for at in range {
-                tally.steps +=
-                    search.search(batches[at], &mut scratch, &mut tally.sums, self.monitor)?;
+                found.steps +=
+                    search.search(batches[at], &mut scratch, &mut found.sums, self.monitor)?;
                 self.stage.advance(done(at + 1) - done(at))?;
             }
             idle_scratch().push(scratch);
-            Ok(tally)
+            Ok(found)
         };
-        let merge = |a: Result<Tally<_>, _>, b: Result<_, _>| Ok(a?.merge(b?));
+        let merge = |a: Result<SourceSums<_>, _>, b: Result<_, _>| Ok(a?.merge(b?));
         // A task has sums of its own to clear and add, so give it a few sources at least.
         let per_task = batches.len().div_ceil(TASKS).max(8 / search.width());
         parallel::reduce(0..batches.len(), per_task, &task, &merge)
@@ -239,9 +239,9 @@ fn spread(len: usize, seed: u64) -> impl Iterator<Item = usize> {
 pub(super) fn fill_columns<const N: usize>(
     layout: &Layout,
     mut columns: [Vec<f64>; N],
-    survey: impl Fn(Block) -> Result<Surveyed<N>, Cancelled> + Sync + Send,
+    survey: impl Fn(Block) -> Result<BlockFeatures<N>, Cancelled> + Sync + Send,
 ) -> Result<[Column; N], Cancelled> {
-    let blocks: Vec<Surveyed<N>> =
+    let blocks: Vec<BlockFeatures<N>> =
         layout.blocks().into_par_iter().map(survey).collect::<Result<_, _>>()?;
     for (&node, values) in layout.nodes.iter().zip(blocks.iter().flat_map(|block| &block.values)) {
         columns.iter_mut().zip(values).for_each(|(column, value)| column[node as usize] += value);

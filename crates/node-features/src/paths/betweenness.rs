@@ -4,7 +4,7 @@ use nodelens_graph_core::{Cancelled, Graph, Monitor};
 
 use super::brandes::{BOTH, Brandes};
 use super::layout::Layout;
-use super::survey::{Surveyor, fill_columns};
+use super::source_sampling::{SourceSampler, fill_columns};
 use super::trees::Folded;
 use crate::column::{Column, Outcome};
 use crate::triads::ordered_pairs;
@@ -24,16 +24,16 @@ pub(crate) fn traffic(
     };
     let Folded { weights, separated } = Folded::new(graph);
     let layout = Layout::new(graph, |node| weights[node as usize] > 0 && graph.degree(node) > 0);
-    let surveyor = Surveyor::new("shortest paths", &layout, 1, settings, monitor);
+    let sampler = SourceSampler::new("shortest paths", &layout, 1, settings, monitor);
     let columns = fill_columns(&layout, [separated.clone(), separated], |block| {
         let weights: &Vec<u32> = &block.nodes.iter().map(|&node| weights[node as usize]).collect();
         let by_position = !graph.is_directed();
-        match surveyor.exact(&Brandes::<16> { block, halves, weights, by_position: false })? {
-            Some(surveyed) => Ok(surveyed),
+        match sampler.exact(&Brandes::<16> { block, halves, weights, by_position: false })? {
+            Some(searched) => Ok(searched),
             None if block.is_wide => {
-                surveyor.sample(&Brandes::<2> { block, halves, weights, by_position })
+                sampler.sample(&Brandes::<2> { block, halves, weights, by_position })
             }
-            None => surveyor.sample(&Brandes::<16> { block, halves, weights, by_position }),
+            None => sampler.sample(&Brandes::<16> { block, halves, weights, by_position }),
         }
     })?;
     let pairs = ordered_pairs(graph.node_count().max(3) - 1);
