@@ -7,6 +7,8 @@
 Wherever a graph is asked for, anything that `Graph` takes will do.
 """
 
+from typing import TYPE_CHECKING
+
 from . import evaluate
 from ._comparison import Comparison, Scores
 from ._embedders import Embedder, NotFittedError
@@ -39,14 +41,9 @@ __all__ = [
     "score",
 ]
 __all__ += list(ESTIMATORS)
+globals().update(ESTIMATORS)
 
+if TYPE_CHECKING:
 
-def __getattr__(name: str) -> type[NamedEmbedder]:
-    """The estimator of a method, such as `Node2Vec`."""
-    if name not in ESTIMATORS:
-        raise AttributeError(f"module 'nodelens' has no attribute {name!r}")
-    return ESTIMATORS[name]
-
-
-def __dir__() -> list[str]:
-    return __all__
+    def __getattr__(name: str) -> type[NamedEmbedder]:
+        """The estimator of a method, such as `Node2Vec`."""
