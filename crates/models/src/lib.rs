@@ -19,18 +19,23 @@
 //! # Ok::<(), nodelens_models::Error>(())
 //! ```
 
+mod boosting;
 mod error;
 mod examples;
 mod forest;
 mod logistic;
+mod loss;
 pub mod minimize;
 mod ridge;
 mod saved_matrix;
 mod scaling;
+mod series;
 
+pub use boosting::{BoostedTrees, BoostingParams, Sample};
 pub use error::Error;
 pub use examples::Examples;
 pub use forest::{Forest, ForestParams};
 pub use logistic::{Logistic, LogisticParams};
+pub use loss::Loss;
 pub use ridge::{Ridge, RidgeParams};
 pub use scaling::{Scaler, Spread};
