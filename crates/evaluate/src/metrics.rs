@@ -160,10 +160,22 @@ pub struct NumberMetrics {
 impl NumberMetrics {
     /// Compares predictions with the truth. A constant truth gives an R² of 0.
     pub fn of(cases: &[Case<f64>]) -> Self {
+        Self::with_bias(cases, |bias| bias)
+    }
+
+    /// The same for nodes that were drawn evenly over the range of the truth. Their mean is then no
+    /// matter of luck, and nor is the distance of the mean prediction from it.
+    pub fn of_stratified(cases: &[Case<f64>]) -> Self {
+        Self::with_bias(cases, |bias| Jackknife::constant(bias.value))
+    }
+
+    fn with_bias(cases: &[Case<f64>], resampled: impl Fn(Jackknife) -> Jackknife) -> Self {
         let mean = |term: &dyn Fn(&Case<f64>) -> f64| {
             Jackknife::mean_of(cases.iter().map(|case| (case.node, term(case))))
         };
-        let squared_error = mean(&|case| (case.truth - case.predicted).powi(2));
+        let bias = mean(&|case| case.truth - case.predicted);
+        let squared_error = mean(&|case| (case.truth - case.predicted).powi(2))
+            + (resampled(bias) * resampled(bias) - bias * bias);
         // Measured from one of the values, the variance loses no digits to their size.
         let shift = mean(&|case| case.truth - cases[0].truth);
         let square = mean(&|case| (case.truth - cases[0].truth).powi(2));

@@ -19,7 +19,8 @@ pub enum Scope<'a> {
     All,
     /// Only these nodes, for training and for testing.
     Within(&'a [u32]),
-    /// These nodes are the test set of every split, and all others are for training.
+    /// These nodes are the test set of every split, and all others are for training. They should be
+    /// spread evenly over the labels.
     Reserved(&'a [u32]),
     /// The user's own split. If it has no validation nodes, they are drawn from its training nodes.
     Given(&'a NodeSplit),

@@ -98,6 +98,9 @@ fn answer(comparison: &Comparison, verdict: &Verdict) -> Option<Answer> {
     }
     let best = comparison.best(verdict)?;
     let mut evidence = format!("{} {}", metric.label(), score(verdict, best)?);
+    if verdict.score.is_some_and(|widened| widened != best.metrics[&metric].estimate) {
+        evidence += " as the best of several";
+    }
     if let Some(scorer) = best.scorer.filter(|_| metric.question() == Question::Links) {
         evidence += &format!(", scorer {}", scorer.name());
     }

@@ -128,12 +128,12 @@ impl Repeated {
         let parts = Vec::from_iter(each.iter().map(|split| ((each.len() as f64).recip(), split)));
         let resampling = (!parts.is_empty()).then(|| {
             let mut pooled = Resampling { seeds: 1, ..Resampling::pooled(&parts) };
-            // A weak model can point one way in some splits and the other way in others, and their
-            // shifts then cancel. Yet no number of splits knows more than one test of every node.
+            // A weak model can point one way in some splits and the other way in others, and the
+            // shifts of a share then cancel. Yet no splits know more than one test of every node.
             let errors = Vec::from_iter(each.iter().map(Resampling::jackknife_error));
             let share = test_sets.per_split as f64 / test_sets.tested.max(1) as f64;
             let shortfall = stats::mean(&errors) * share.sqrt() / pooled.standard_error();
-            if test_sets.overlap && shortfall > 1.0 && shortfall.is_finite() {
+            if test_sets.overlap && bounds == SHARE && shortfall > 1.0 && shortfall.is_finite() {
                 pooled.shifts.iter_mut().for_each(|shift| *shift *= shortfall);
             }
             pooled

@@ -4,14 +4,18 @@
 //! lanes of a panel, and only from the nodes that one of them has reached. So a step costs at most
 //! one pass over the edges, however many paths a hub or a clique makes.
 
-use ndarray::Array2;
+use ndarray::{Array2, Axis};
 use nodelens_graph_core::{Cancelled, Graph, Monitor};
 use nodelens_numerics::simd;
-use nodelens_numerics::sparse::Lanes;
+use nodelens_numerics::sparse::{LANES, Lanes};
 
 /// PageRank's chance of going on, and the steps that it takes past the source's neighbours.
 const DAMPING: f32 = 0.85;
 const PAGERANK_STEPS: usize = 7;
+/// The nodes that are turned from a panel into rows together, and stay in cache meanwhile.
+const BLOCK: usize = 256;
+/// A binary search among neighbours costs about as much as this many edges of a panel.
+const LOOKUP_COST: usize = 4;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Rule {
@@ -49,6 +53,14 @@ impl RuleScorer {
         matches!(self.rule, Rule::PathsOfThree | Rule::PageRank)
     }
 
+    /// Whether `pairs` are scored faster from whole rows, as common neighbours in a dense graph are.
+    pub fn prefers_rows(&self, pairs: &[[u32; 2]]) -> bool {
+        let (graph, nodes) = (&self.graph, self.graph.node_count());
+        let lookups: usize = pairs.iter().map(|&[a, b]| graph.degree(a).min(graph.degree(b))).sum();
+        let by_rows = pairs.len().min(nodes) * (nodes + 2 * graph.edge_count() / LANES);
+        self.needs_rows() || self.rule != Rule::DegreeProduct && LOOKUP_COST * lookups > by_rows
+    }
+
     /// The score of one pair, for a rule that does not [need rows](Self::needs_rows).
     pub fn pair(&self, mut ends: [u32; 2]) -> f64 {
         let (graph, factor) = (&self.graph, |node: u32| f64::from(self.factors[node as usize]));
@@ -64,8 +76,9 @@ impl RuleScorer {
     pub fn rows(&self, sources: &[u32], monitor: &Monitor) -> Result<Array2<f32>, Cancelled> {
         let shape = (sources.len(), self.graph.node_count());
         if self.rule == Rule::DegreeProduct {
-            let score = |(row, node): (usize, usize)| self.pair([sources[row], node as u32]) as f32;
-            return Ok(Array2::from_shape_fn(shape, score));
+            let out_degree = |(row, _)| self.graph.outgoing().degree(sources[row]) as f32;
+            let out_degrees = Array2::from_shape_fn((sources.len(), 1), out_degree);
+            return Ok(&out_degrees * &ndarray::aview1(&self.factors));
         }
         let mut neighbors = Lanes::zeros(shape.1);
         for (lane, &source) in sources.iter().enumerate() {
@@ -82,8 +95,12 @@ impl RuleScorer {
             }
         }
         let mut rows = Array2::zeros(shape);
-        for (mut column, lanes) in rows.columns_mut().into_iter().zip(&scores) {
-            column.iter_mut().zip(lanes.0).for_each(|(to, score)| *to = score);
+        for (mut rows, block) in rows.axis_chunks_iter_mut(Axis(1), BLOCK).zip(scores.chunks(BLOCK))
+        {
+            for (row, lane) in rows.outer_iter_mut().zip(0..LANES) {
+                let row = row.into_slice().expect("it is contiguous");
+                row.iter_mut().zip(block).for_each(|(to, scores)| *to = scores.0[lane]);
+            }
         }
         Ok(rows)
     }

@@ -173,7 +173,7 @@ impl FittedScorer {
     /// The score of each pair.
     pub fn pairs(&self, pairs: &[[u32; 2]], monitor: &Monitor) -> Result<Vec<f64>, Error> {
         check_nodes(pairs.as_flattened(), self.nodes)?;
-        if self.needs_rows() {
+        if matches!(&self.kind, Kind::Rule(rule) if rule.prefers_rows(pairs)) {
             return self.pairs_from_rows(pairs, monitor);
         }
         let score = |&ends: &[u32; 2]| match &self.kind {

@@ -14,7 +14,7 @@ use crate::error::{
     check_at_least, check_columns, check_labels, check_range, check_shares, choose,
 };
 use crate::intervals::{Jackknife, Repeated, SHARE};
-use crate::metrics::{ClassMetrics, OrderMetrics};
+use crate::metrics::{ClassMetrics, NumberMetrics, OrderMetrics};
 use crate::splits::{Split, Splits, Splitter};
 use crate::{Error, Scope};
 use run::Run;
@@ -228,8 +228,12 @@ impl TaskParams {
                 }
             }
             LabelValues::Numbers(numbers) => {
-                let fits: Vec<_> =
-                    runs.map(|run| run?.regress(numbers)).collect::<Result<_, _>>()?;
+                let measure = match scope {
+                    Scope::Reserved(_) => NumberMetrics::of_stratified,
+                    _ => NumberMetrics::of,
+                };
+                let fits = runs.map(|run| Ok(measure(&run?.regress(numbers)?)));
+                let fits: Vec<NumberMetrics> = fits.collect::<Result<_, Error>>()?;
                 TaskMetrics::Regression {
                     r2: summed(fits.iter().map(|it| it.r2).collect(), f64::MIN..=1.0),
                     rmse: summed(fits.iter().map(|it| it.rmse).collect(), 0.0..=f64::MAX),

@@ -8,7 +8,7 @@ use nodelens_numerics::stats;
 use super::{Model, TaskParams};
 use crate::Error;
 use crate::intervals::Jackknife;
-use crate::metrics::{Case, ClassMetrics, NumberMetrics, OrderMetrics};
+use crate::metrics::{Case, ClassMetrics, OrderMetrics};
 use crate::scale::rows_of;
 use crate::splits::Split;
 
@@ -113,8 +113,8 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// Predicts the numbers of the test nodes, and measures that.
-    pub fn regress(&self, numbers: &[f64]) -> Result<NumberMetrics, Error> {
+    /// Predicts the numbers of the test nodes.
+    pub fn regress(&self, numbers: &[f64]) -> Result<Vec<Case<f64>>, Error> {
         let Split { train, validation, test } = self.split;
         let [train, validation, test] = [train, validation, test]
             .map(|part| Vec::from_iter(part.iter().map(|&at| numbers[at as usize])));
@@ -138,9 +138,7 @@ impl<'a> Run<'a> {
             truth,
             predicted: mean + unit * z,
         };
-        Ok(NumberMetrics::of(&Vec::from_iter(
-            self.test_nodes.iter().zip(test).zip(predicted).map(case),
-        )))
+        Ok(self.test_nodes.iter().zip(test).zip(predicted).map(case).collect())
     }
 
     fn by_trees(&self, train: Examples, validation: ArrayView2<f32>) -> Result<Array2<f64>, Error> {

@@ -172,6 +172,9 @@ fn rules_equal_their_matrix_formulas() {
     ] {
         let fitted = scorer.fit(&graph, None, 0, &Monitor::default()).unwrap();
         let found = fitted.pairs(&pairs, &Monitor::default()).unwrap();
+        // A single pair takes another way than many.
+        let alone = fitted.pairs(&[[1, 33]], &Monitor::default()).unwrap();
+        assert_near(alone[0], expected[[1, 33]], 1e-4);
         found
             .into_iter()
             .zip(expected)
