@@ -76,8 +76,8 @@ pub struct Merges {
     pub zero_weights: usize,
     /// Rows that repeat an earlier one or, if undirected, reverse it.
     pub repeats: usize,
-    /// Whether a weighted, undirected graph listed each edge both ways, so that weights were
-    /// not added.
+    /// Whether a weighted, undirected graph listed its edges both ways, so that the weights of
+    /// reversed rows were not added.
     pub listed_both_ways: bool,
 }
 
@@ -85,8 +85,8 @@ impl EdgeList {
     /// Makes the graph, with its nodes sorted by id, so that the order of the rows changes nothing.
     ///
     /// Loops and rows of weight 0 are dropped, and their nodes stay. Repeated rows merge, and so do
-    /// reversed ones if undirected. Their weights add, unless the rows simply list every edge both
-    /// ways with the same weight.
+    /// reversed ones if undirected. Their weights add, unless the rows simply list edges both
+    /// ways: most edges have a reversed row, and it always has the same weight.
     pub fn build(mut self) -> Result<Built, Error> {
         self.validate()?;
         let order = self.ids.natural_order();
@@ -243,28 +243,36 @@ fn sort_distinct(list: &mut [u32]) -> usize {
     last + 1
 }
 
-/// One sorted row per edge, and whether the rows listed every edge both ways.
+/// One sorted row per edge, and whether the rows listed the edges both ways.
 fn merge_weights(mut rows: Vec<Row>, direction: Direction) -> (Vec<Row>, bool) {
     let undirected = direction == Direction::Undirected;
     let edge = |&([u, v], _): &Row| if undirected && v < u { [v, u] } else { [u, v] };
     // Sorting by weight too fixes the order of addition.
     rows.par_sort_unstable_by_key(|row| (edge(row), row.1.to_bits()));
-    let mut both_ways = undirected && !rows.is_empty();
-    let mut merged = Vec::with_capacity(rows.len());
-    let mut one_way = Vec::new();
+    let (mut added, mut once) = (Vec::with_capacity(rows.len()), Vec::new());
+    let (mut all_mirror, mut mirrored, mut are_symmetric) = (undirected, 0, undirected);
     for repeats in rows.chunk_by(|a, b| edge(a) == edge(b)) {
         let ends = edge(&repeats[0]);
-        let total = |keep: &dyn Fn(&&Row) -> bool| {
-            repeats.iter().filter(keep).map(|row| row.1).sum::<f64>().min(f64::MAX)
-        };
-        merged.push((ends, total(&|_| true)));
-        if both_ways {
-            let forward = total(&|row| row.0 == ends);
-            both_ways = forward == total(&|row| row.0 != ends);
-            one_way.push((ends, forward));
+        let total = |weights: &mut dyn Iterator<Item = f64>| weights.sum::<f64>().min(f64::MAX);
+        added.push((ends, total(&mut repeats.iter().map(|row| row.1))));
+        if all_mirror || are_symmetric {
+            let way = |is_forward: bool| {
+                repeats.iter().filter(move |row| (row.0 == ends) == is_forward).map(|row| row.1)
+            };
+            let [forward, backward] = [true, false].map(|is_forward| total(&mut way(is_forward)));
+            // Both ways are sorted by weight, so one pass finds the lighter among the heavier.
+            let (mut lighter, mut heavier) = (way(forward < backward), way(forward >= backward));
+            all_mirror &= lighter.all(|weight| heavier.any(|other| other == weight));
+            are_symmetric &= forward == backward;
+            mirrored += usize::from(forward > 0.0 && backward > 0.0);
+            once.push((ends, forward.max(backward)));
         }
     }
-    (if both_ways { one_way } else { merged }, both_ways)
+    // Among equal weights, such as counts of 1, a reverse with the same weight is no sign.
+    let vary = rows.iter().any(|row| row.1 != rows[0].1);
+    let both_ways =
+        mirrored > 0 && (are_symmetric || (all_mirror && vary && 2 * mirrored > once.len()));
+    (if both_ways { once } else { added }, both_ways)
 }
 
 /// `rows` are sorted and distinct, so every list comes out sorted.

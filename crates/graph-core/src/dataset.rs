@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Argument, Attributes, Graph, Labels, LinkSplit, Message, NodeSplit, NodeTable, Sides};
+use crate::{
+    Argument, Attributes, EdgeAttributes, Graph, Labels, LinkSplit, Message, NodeSplit, NodeTable,
+    Sides,
+};
 
 /// The input of every job. Tables have the graph's rows in the graph's order, or some of them.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -19,6 +22,8 @@ pub struct Dataset {
     pub times: Option<Vec<f64>>,
     /// What is known about the nodes, as input to the methods.
     pub attributes: Option<Arc<Attributes>>,
+    /// The columns of the edges whose summaries are among `attributes`.
+    pub edge_attributes: Option<Arc<EdgeAttributes>>,
     /// What to predict.
     pub labels: Option<Labels>,
     /// The user's own split of the labelled nodes, in place of random ones.
@@ -59,6 +64,7 @@ impl Dataset {
             sides: None,
             times: None,
             attributes: None,
+            edge_attributes: None,
             labels: None,
             node_split: None,
             embeddings: Vec::new(),
@@ -70,6 +76,19 @@ impl Dataset {
             notices: Vec::new(),
             origin: None,
         }
+    }
+
+    /// The attributes for a method that may see only the edges of `train`, which has the same
+    /// nodes. Summaries of edge attributes would otherwise tell of the held-out edges.
+    pub fn attributes_within(&self, train: &Graph) -> Option<Arc<Attributes>> {
+        let mut attributes = self.attributes.clone()?;
+        for summary in self.edge_attributes.iter().flat_map(|edges| edges.summarize(train)) {
+            let dense = &mut Arc::make_mut(&mut attributes).dense;
+            if let Some(column) = dense.iter_mut().find(|column| column.name == summary.name) {
+                *column = summary;
+            }
+        }
+        Some(attributes)
     }
 
     /// What was read, or else the size of the graph.

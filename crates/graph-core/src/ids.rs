@@ -157,7 +157,7 @@ impl NodeIds {
     }
 
     /// The nodes by id: whole numbers by value, then other ids by their text.
-    pub(crate) fn natural_order(&self) -> Vec<u32> {
+    pub fn natural_order(&self) -> Vec<u32> {
         use rayon::slice::ParallelSliceMut;
 
         let mut keyed: Vec<(Option<i64>, u32)> =

@@ -26,7 +26,6 @@ macro_rules! parameters {
 
 parameters! {
     AllowMissing = "allow_missing",
-    AttributeColumns = "attribute_columns",
     Attributes = "attributes",
     Dim = "dim",
     Directed = "directed",
@@ -38,6 +37,7 @@ parameters! {
     Format = "format",
     Header = "header",
     IdColumn = "id_column",
+    IgnoreColumns = "ignore_columns",
     LabelColumn = "label_column",
     LabelKind = "label_kind",
     Labels = "labels",

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::NodeIds;
+
 /// The side of every node. Each edge joins a node of one side to a node of the other.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sides {
@@ -12,4 +14,12 @@ pub struct Sides {
     pub prefixes: [String; 2],
     /// The side of each node: 0 among the sources, and 1 among the targets.
     pub of_node: Vec<u8>,
+}
+
+impl Sides {
+    /// The id of `node` within its side: its id among `ids`, without the side's prefix.
+    pub fn own_id<'a>(&self, ids: &'a NodeIds, node: u32) -> &'a str {
+        let id = ids.get(node);
+        id.strip_prefix(&self.prefixes[usize::from(self.of_node[node as usize])]).unwrap_or(id)
+    }
 }

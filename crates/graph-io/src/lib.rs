@@ -22,6 +22,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod attributes;
 mod dataset;
 mod error;
 mod frame;
@@ -29,6 +30,8 @@ mod graph;
 pub mod limits;
 mod nodes;
 mod options;
+mod parquet;
+mod parts;
 mod source;
 mod splits;
 mod text;
@@ -38,13 +41,16 @@ mod write;
 pub use dataset::{GraphFiles, Input, InputOptions, Inputs, LabelFile, SPLIT_FILES};
 pub use error::Error;
 pub use frame::{Frame, Texts, Values};
-pub use graph::{EdgeColumns, LoadedGraph, graph_from_rows, parse_graph, read_graph};
+pub use graph::{
+    LoadedGraph, Network, graph_from_frame, graph_from_matrix, graph_from_network, parse_graph,
+    read_graph,
+};
 pub use nodes::{
     LoadedLabels, LoadedTable, parse_labels, parse_table, read_labels, read_pairs, read_table,
     read_table_alone,
 };
 pub use options::{
-    Column, Encoding, Format, GraphOptions, Header, InvalidOption, LabelKind, LabelOptions,
-    MissingLabel, Separator, TableOptions, Weights,
+    AttributeOptions, Column, Encoding, Format, GraphOptions, Header, InvalidOption, LabelKind,
+    LabelOptions, MissingLabel, Separator, TableOptions, WeightKind, Weights,
 };
-pub use write::{Content, Output, Outputs, WalkWriter, discard_unfinished};
+pub use write::{Content, EdgeWriter, Output, Outputs, WalkWriter, discard_unfinished};

@@ -8,6 +8,3 @@ pub const MAX_FIELDS: usize = 1 << 22;
 
 /// The deepest nesting of GML lists and GraphML elements.
 pub const MAX_NESTING: usize = 256;
-
-/// The most GraphML edge attributes with a default, each of which is looked at for every edge.
-pub const MAX_DEFAULTS: usize = 64;

@@ -3,8 +3,9 @@
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
-use nodelens_graph_core::ArgumentValue;
+use nodelens_graph_core::{Argument, ArgumentValue, Parameter};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::Value;
 
 /// How to read a graph.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -14,6 +15,18 @@ pub struct GraphOptions {
     pub directed: bool,
     /// Where the weights are.
     pub weights: Weights,
+    /// What the weights stand for.
+    pub weight_kind: WeightKind,
+    /// Take the sources and the targets as two kinds of node, whatever the file shows.
+    pub two_sided: bool,
+    /// Take the sources and the targets as one set of nodes, whatever their columns are called.
+    pub one_sided: bool,
+    /// Columns to sum up for each node, as its attributes.
+    pub edge_attributes: Vec<Column>,
+    /// A column that puts each edge in `train`, `validation` or `test`, if the file has it.
+    pub split_column: Option<Column>,
+    /// Keep ids as they are written: `8.0` is not `8`, and the attribute `name` names no node.
+    pub literal_ids: bool,
     /// The file's format.
     pub format: Format,
     /// The column of sources.
@@ -40,6 +53,20 @@ pub struct TableOptions {
     pub allow_missing: bool,
     /// Whether the first row names the columns.
     pub header: Header,
+    /// The encoding of a file without a byte-order mark.
+    pub encoding: Encoding,
+}
+
+/// How to read tables of attributes.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct AttributeOptions {
+    /// The column of ids, in the tables that have it.
+    pub id_column: Option<Column>,
+    /// Columns to leave out.
+    pub ignore_columns: Vec<Column>,
+    /// Whether the first row names the columns.
+    pub table_header: Header,
     /// The encoding of a file without a byte-order mark.
     pub encoding: Encoding,
 }
@@ -109,7 +136,17 @@ macro_rules! serde_as_text {
     )*};
 }
 
-serde_as_text!(Column, Weights, Encoding, Format, Header, Separator, LabelKind, MissingLabel);
+serde_as_text!(
+    Column,
+    Weights,
+    Encoding,
+    Format,
+    Header,
+    Separator,
+    LabelKind,
+    MissingLabel,
+    WeightKind
+);
 
 /// Declares an option whose values are `auto` and a few other words.
 macro_rules! keywords {
@@ -167,6 +204,12 @@ keywords! {
         Gml = "gml",
         /// Pajek.
         Pajek = "pajek" | "net",
+        /// Cytoscape's rows of a node, a relation and its targets.
+        Sif = "sif",
+        /// Node-link JSON.
+        NodeLink = "json" | "node-link",
+        /// One edge per row, in Parquet.
+        Parquet = "parquet",
     }
 }
 
@@ -193,6 +236,18 @@ keywords! {
         Bar = "bar" | "|",
         /// Any run of spaces and tabs.
         Space = "space" | " ",
+        /// Two colons.
+        Colons = "colons" | "::",
+    }
+}
+
+keywords! {
+    /// What weights stand for. A length, a distance, a cost or a duration is told by its name.
+    WeightKind {
+        /// The larger, the closer the two nodes.
+        Strength = "strength",
+        /// The larger, the further apart. The graph's weights are their reciprocals.
+        Distance = "distance",
     }
 }
 
@@ -340,4 +395,21 @@ impl Display for Encoding {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.0.name().to_ascii_lowercase())
     }
+}
+
+/// The fields of `options` that differ from their defaults. Each is named as its parameter is.
+pub(crate) fn changed_arguments<T: Serialize + Default>(options: &T) -> Vec<Argument> {
+    let [options, defaults] = [options, &T::default()].map(|options| serde_json::json!(options));
+    let fields = options.as_object().into_iter().flatten();
+    let argument = |(name, value): (&String, &Value)| {
+        let parameter = Parameter::ALL.iter().find(|parameter| parameter.name() == name)?;
+        Some(match value {
+            Value::Bool(is_on) => parameter.set_to(*is_on),
+            Value::Array(items) => {
+                parameter.set_to(&*Vec::from_iter(items.iter().filter_map(Value::as_str)).join(","))
+            }
+            other => parameter.set_to(other.as_str()?),
+        })
+    };
+    fields.filter(|(name, value)| **value != defaults[*name]).filter_map(argument).collect()
 }

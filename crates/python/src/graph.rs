@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use nodelens::graph::{Direction, EdgeList, NodeIds};
+use nodelens::graph::NodeIds;
 use nodelens::pipeline::{Links, decode, encode};
 use nodelens::{Dataset, GraphFiles, io};
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
 use crate::call::Call;
-use crate::error::{Failure, Fallible, from_json};
+use crate::error::{Fallible, from_json};
+use crate::frame::Frame;
 use crate::inputs::Inputs;
-use crate::numbering::number;
 use crate::pool;
 use crate::wording::Keywords;
 
@@ -19,41 +19,14 @@ use crate::wording::Keywords;
 #[pyclass(frozen, module = "nodelens._native")]
 pub struct Graph(pub Arc<Dataset>);
 
-/// Edges in memory: `nodelens._edges.Rows`.
+/// Edges in memory: `nodelens._edges.Edges`.
 #[derive(FromPyObject)]
-struct Rows<'py> {
-    /// The source and then the target of each edge.
-    ends: PyReadonlyArray1<'py, i64>,
-    weights: Option<PyReadonlyArray1<'py, f64>>,
-    times: Option<PyReadonlyArray1<'py, f64>>,
-    directed: bool,
+struct Edges<'py> {
+    columns: Frame,
+    ends: Option<PyReadonlyArray1<'py, u32>>,
+    node_columns: Frame,
+    shape: Option<[usize; 2]>,
     notices: Vec<String>,
-}
-
-impl Rows<'_> {
-    fn edges(&self) -> Fallible<&[[i64; 2]]> {
-        Ok(self.ends.as_slice().map_err(Failure::value)?.as_chunks().0)
-    }
-
-    /// Makes the graph from the `ends` as positions among the `ids`.
-    fn build(
-        self,
-        name: String,
-        ids: NodeIds,
-        ends: Vec<[u32; 2]>,
-        call: &Call,
-    ) -> Fallible<Graph> {
-        let [weights, times] =
-            [self.weights, self.times].map(|values| Some(values?.as_array().to_vec()));
-        let direction = if self.directed { Direction::Directed } else { Direction::Undirected };
-        let (rows, notices) = (EdgeList { ids, ends, weights, direction }, self.notices);
-        call.run(move |_| {
-            let io::LoadedGraph { graph, summary, times, .. } =
-                io::graph_from_rows(rows, times, &name)?;
-            let (summary, notices) = (Some(summary), notices.into_iter().map(Into::into).collect());
-            Ok(Dataset { summary, notices, times, ..Dataset::new(name, graph) }.into())
-        })
-    }
 }
 
 impl From<Dataset> for Graph {
@@ -74,30 +47,43 @@ impl Graph {
         (py.detach(|| encode(&self.0)),)
     }
 
-    /// Reads the `files`, which are JSON as in a plan's `graphs`.
+    /// Reads the graph of the `files`, which are JSON as in a plan's `graphs`.
     #[staticmethod]
     fn read(files: &str, call: Call) -> Fallible<Self> {
         let files: GraphFiles = from_json(files)?;
-        call.run(move |_| Ok(files.load()?.into()))
+        call.run(move |_| Ok(files.load_graph()?.into()))
     }
 
-    /// From rows whose ends are positions among the `ids`.
+    /// From `edges`, whose listed nodes have the `ids`, by the JSON of [`io::GraphOptions`]. Also
+    /// gives the positions of the columns that hold the ends, if any do.
     #[staticmethod]
-    fn from_positions(name: String, ids: Vec<String>, rows: Rows, call: Call) -> Fallible<Self> {
-        let edges = rows.edges()?;
-        let ends = call.py().detach(|| edges.iter().map(|e| e.map(|end| end as u32)).collect());
-        rows.build(name, NodeIds::new(ids)?, ends, &call)
-    }
-
-    /// From rows whose ends are the ids themselves. Also gives the id of each node.
-    #[staticmethod]
-    fn from_integers(name: String, rows: Rows, call: Call) -> Fallible<(Self, Vec<i64>)> {
-        let edges = rows.edges()?;
-        let (values, ends) = pool::lend(call.threads, |pool| {
-            Ok(call.py().detach(|| pool.install(|| number(edges))))
-        })?;
-        let ids = NodeIds::from_distinct(values.iter());
-        Ok((rows.build(name, ids, ends, &call)?, values))
+    fn from_edges(
+        name: String,
+        edges: Edges,
+        ids: Vec<String>,
+        options: &str,
+        call: Call,
+    ) -> Fallible<(Self, Option<[usize; 2]>)> {
+        let Edges { columns, ends, node_columns, shape, notices } = edges;
+        let ends = ends.map(|ends| ends.as_array().to_vec().as_chunks().0.to_vec());
+        let options = from_json(options)?;
+        call.run(move |_| {
+            let (edge_columns, node_columns) = (columns.into(), node_columns.into());
+            let mut loaded = match (ends, shape) {
+                (None, _) => io::graph_from_frame(edge_columns, &name, &options),
+                (Some(cells), Some(shape)) => {
+                    io::graph_from_matrix(shape, cells, edge_columns, &name, &options)
+                }
+                (Some(ends), None) => {
+                    let network =
+                        io::Network { ids: NodeIds::new(ids)?, ends, node_columns, edge_columns };
+                    io::graph_from_network(network, &name, &options)
+                }
+            }?;
+            loaded.notices.extend(notices.into_iter().map(Into::into));
+            let end_columns = loaded.end_columns;
+            Ok((loaded.into_dataset(name).into(), end_columns))
+        })
     }
 
     /// This graph with its `inputs`, which are read by the JSON of [`io::InputOptions`].
@@ -113,7 +99,7 @@ impl Graph {
             let split = nodelens::split_links(&dataset, &links)?;
             let train = Dataset {
                 sides: dataset.sides.clone(),
-                attributes: dataset.attributes.clone(),
+                attributes: dataset.attributes_within(&split.train),
                 notices: split.notices.clone(),
                 ..Dataset::new(dataset.name.clone(), split.train.clone())
             };
@@ -124,9 +110,10 @@ impl Graph {
         })
     }
 
-    /// Whether the nodes, edges and weights are those of `other`.
+    /// Whether the nodes, edges, weights and attributes are those of `other`.
     fn equals(&self, other: &Self) -> bool {
-        self.0.graph == other.0.graph
+        // Encoded, a gap equals itself.
+        self.0.graph == other.0.graph && encode(&self.0.attributes) == encode(&other.0.attributes)
     }
 
     #[getter]
@@ -143,6 +130,17 @@ impl Graph {
         self.0.graph.ids().iter().collect()
     }
 
+    /// The ids as whole numbers, if they all are.
+    fn integer_ids(&self) -> Option<Vec<i64>> {
+        self.0.graph.ids().iter().map(|id| id.parse().ok()).collect()
+    }
+
+    /// The names of the two sides, and the side of each node.
+    fn sides(&self) -> Option<([String; 2], Vec<u32>)> {
+        let sides = self.0.sides.as_ref()?;
+        Some((sides.names.clone(), sides.of_node.iter().map(|&side| side.into()).collect()))
+    }
+
     /// The source and then the target of each edge.
     fn ends<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<u32>> {
         let ends = self.0.graph.edges().flat_map(|edge| [edge.source, edge.target]);
@@ -154,11 +152,4 @@ impl Graph {
         let weights = || Vec::from_iter(graph.edges().map(|edge| edge.weight)).into_pyarray(py);
         graph.is_weighted().then(weights)
     }
-}
-
-/// The columns from the likeliest source and target on, and those that are named as weights.
-#[pyfunction]
-pub fn edge_columns(header: Vec<String>) -> (Vec<usize>, Vec<usize>) {
-    let columns = io::EdgeColumns::of(&Vec::from_iter(header.iter().map(String::as_str)));
-    (columns.ends, columns.weights)
 }

@@ -30,6 +30,7 @@ impl Named {
 /// All inputs: `nodelens._inputs.Inputs`.
 #[derive(FromPyObject)]
 pub struct Inputs {
+    attributes: Vec<Named>,
     labels: Option<Named>,
     embeddings: Vec<Named>,
     feature_table: Option<Named>,
@@ -43,6 +44,7 @@ impl Inputs {
         let all =
             |inputs: Vec<Named>| inputs.into_iter().map(Named::into_input).collect::<Fallible<_>>();
         Ok(io::Inputs {
+            attributes: all(self.attributes)?,
             labels: one(self.labels)?,
             embeddings: all(self.embeddings)?,
             feature_table: one(self.feature_table)?,

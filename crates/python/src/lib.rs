@@ -10,7 +10,6 @@ mod frame;
 mod graph;
 mod inputs;
 mod nodes;
-mod numbering;
 mod pool;
 mod remote;
 mod table;
@@ -32,7 +31,7 @@ mod _native {
     #[pymodule_export]
     use super::comparison::{compare, render, run, save_results};
     #[pymodule_export]
-    use super::graph::{Graph, edge_columns};
+    use super::graph::Graph;
     #[pymodule_export]
     use super::main;
     #[pymodule_export]

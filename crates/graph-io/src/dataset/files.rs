@@ -2,15 +2,15 @@
 
 use std::path::PathBuf;
 
-use nodelens_graph_core::{Argument, Dataset, Origin, Parameter};
+use nodelens_graph_core::{Dataset, Origin};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use super::input::{distinct_names, stem};
-use super::inputs::OptionsByInput;
+use super::inputs::{OptionsByInput, shared};
 use super::{Input, InputOptions, Inputs, SPLIT_FILES};
 use crate::error::Fault;
-use crate::{Error, GraphOptions, LabelOptions, TableOptions, read_graph};
+use crate::options::changed_arguments;
+use crate::{AttributeOptions, Error, GraphOptions, LabelOptions, TableOptions, read_graph};
 
 /// Where a [`Dataset`] is read from.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -22,6 +22,10 @@ pub struct GraphFiles {
     pub name: Option<String>,
     /// How to read it.
     pub options: GraphOptions,
+    /// See [`Dataset::attributes`].
+    pub attributes: Vec<PathBuf>,
+    /// How to read the attributes.
+    pub attribute_options: AttributeOptions,
     /// See [`Dataset::labels`].
     pub labels: Option<LabelFile>,
     /// See [`Dataset::embeddings`].
@@ -58,11 +62,15 @@ impl GraphFiles {
         input_options: &InputOptions,
     ) -> Self {
         let each = input_options.spread(&inputs);
-        let Inputs { labels, embeddings, feature_table, communities, pairs, split } = inputs;
+        let split_column = shared(&input_options.split_column, inputs.labels.is_some());
+        let Inputs { attributes, labels, embeddings, feature_table, communities, pairs, split } =
+            inputs;
         Self {
             path: path.into(),
             name: None,
-            options,
+            options: GraphOptions { split_column, ..options },
+            attributes,
+            attribute_options: each.attributes,
             labels: labels.map(|path| LabelFile { path, options: each.labels }),
             communities: communities.map(|path| LabelFile { path, options: each.communities }),
             table_options: each.tables,
@@ -79,6 +87,7 @@ impl GraphFiles {
         let optional = [&mut self.feature_table, &mut self.pairs, &mut self.split];
         [&mut self.path]
             .into_iter()
+            .chain(&mut self.attributes)
             .chain(labels)
             .chain(&mut self.embeddings)
             .chain(optional.into_iter().flatten())
@@ -96,29 +105,44 @@ impl GraphFiles {
         distinct_names(&self.inputs().embeddings)
     }
 
-    /// Reads all the files.
-    pub fn load(&self) -> Result<Dataset, Error> {
+    /// Reads the graph alone.
+    pub fn load_graph(&self) -> Result<Dataset, Error> {
         if self.path.as_os_str().is_empty() {
             return Err(Fault::new(r#"each graph needs a "path""#).locate("the plan".as_ref(), ""));
         }
         let name = self.name.clone().unwrap_or_else(|| stem(&self.path));
-        let mut dataset = read_graph(&self.path, &self.options)?.into_dataset(name);
-        dataset.origin = Some(self.origin());
+        let dataset = read_graph(&self.path, &self.options)?.into_dataset(name);
+        // An embedding is made of the whole graph, whatever its split.
+        let arguments =
+            changed_arguments(&GraphOptions { split_column: None, ..self.options.clone() });
+        let origin = Origin { path: self.path.display().to_string(), arguments };
+        Ok(Dataset { origin: Some(origin), ..dataset })
+    }
+
+    /// Reads all the files.
+    pub fn load(&self) -> Result<Dataset, Error> {
         let options_of = |file: &Option<LabelFile>| {
             file.as_ref().map(|file| file.options.clone()).unwrap_or_default()
         };
         let options = OptionsByInput {
+            attributes: self.attribute_options.clone(),
+            split_column: self
+                .options
+                .split_column
+                .clone()
+                .or(options_of(&self.labels).split_column),
             labels: options_of(&self.labels),
             communities: options_of(&self.communities),
             tables: self.table_options.clone(),
             encoding: self.options.encoding,
         };
-        self.inputs().attach_each(dataset, &options)
+        self.inputs().attach_each(self.load_graph()?, &options)
     }
 
     fn inputs(&self) -> Inputs {
         let input = |path: &PathBuf| Input::from(path.clone());
         Inputs {
+            attributes: self.attributes.iter().map(input).collect(),
             labels: self.labels.as_ref().map(|file| input(&file.path)),
             embeddings: self.embeddings.iter().map(input).collect(),
             feature_table: self.feature_table.as_ref().map(input),
@@ -127,25 +151,4 @@ impl GraphFiles {
             split: self.split.clone(),
         }
     }
-
-    fn origin(&self) -> Origin {
-        Origin { path: self.path.display().to_string(), arguments: changed(&self.options) }
-    }
-}
-
-/// The fields of `options` that differ from their defaults. Each is named as its parameter is.
-fn changed<T: Serialize + Default>(options: &T) -> Vec<Argument> {
-    let [options, defaults] = [options, &T::default()].map(|options| serde_json::json!(options));
-    let fields = options.as_object().into_iter().flatten();
-    let argument = |(name, value): (&String, &Value)| {
-        let parameter = Parameter::ALL.iter().find(|parameter| parameter.name() == name)?;
-        Some(match value {
-            Value::Bool(is_on) => parameter.set_to(*is_on),
-            Value::Array(items) => {
-                parameter.set_to(&*Vec::from_iter(items.iter().filter_map(Value::as_str)).join(","))
-            }
-            other => parameter.set_to(other.as_str()?),
-        })
-    };
-    fields.filter(|(name, value)| **value != defaults[*name]).filter_map(argument).collect()
 }

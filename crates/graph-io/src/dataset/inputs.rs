@@ -1,18 +1,28 @@
 //! What comes with a graph, and how it is joined to the graph's nodes.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use nodelens_graph_core::{Dataset, Message, message};
+use nodelens_graph_core::{Dataset, Message, Parameter, message};
 use serde::{Deserialize, Serialize};
 
 use super::input::{Input, Opened, distinct_names};
 use super::link_split;
+use crate::attributes::{self, Collection, leave_out_labels, load_attributes};
+use crate::error::Fault;
 use crate::nodes::{self, Nodes};
-use crate::{Column, Encoding, Error, Header, LabelKind, LabelOptions, MissingLabel, TableOptions};
+use crate::options::changed_arguments;
+use crate::wording::some_of;
+use crate::{
+    AttributeOptions, Column, Encoding, Error, Header, LabelKind, LabelOptions, MissingLabel,
+    TableOptions,
+};
 
 /// The tables that come with a graph: as [`Input`]s, or as the paths of their files.
 #[derive(Debug, Clone)]
 pub struct Inputs<T = Input> {
+    /// See [`Dataset::attributes`]. The columns of all the tables are taken.
+    pub attributes: Vec<T>,
     /// See [`Dataset::labels`].
     pub labels: Option<T>,
     /// See [`Dataset::embeddings`].
@@ -30,6 +40,7 @@ pub struct Inputs<T = Input> {
 impl<T> Default for Inputs<T> {
     fn default() -> Self {
         Self {
+            attributes: Vec::new(),
             labels: None,
             embeddings: Vec::new(),
             feature_table: None,
@@ -44,7 +55,8 @@ impl<T> Default for Inputs<T> {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct InputOptions {
-    /// The column of ids in labels and communities or, without those, in the other tables.
+    /// The column of ids in labels and communities, and in attributes that have one of that name.
+    /// Without any of those it is that of the other tables.
     pub id_column: Option<Column>,
     /// Whether the first row of each text names its columns.
     pub table_header: Header,
@@ -58,7 +70,9 @@ pub struct InputOptions {
     pub label_kind: LabelKind,
     /// See [`LabelOptions::missing_label`].
     pub missing_label: MissingLabel,
-    /// See [`LabelOptions::split_column`].
+    /// See [`AttributeOptions::ignore_columns`].
+    pub ignore_columns: Vec<Column>,
+    /// The column of the split: in the labels, in the edges, or by one name in both.
     pub split_column: Option<Column>,
     /// See [`LabelOptions::drop_unknown`].
     pub drop_unknown: bool,
@@ -66,10 +80,20 @@ pub struct InputOptions {
 
 /// How to read each of the [`Inputs`].
 pub(super) struct OptionsByInput {
+    pub attributes: AttributeOptions,
     pub labels: LabelOptions,
     pub communities: LabelOptions,
     pub tables: TableOptions,
     pub encoding: Encoding,
+    /// A column that the graph or the labels must have had.
+    pub split_column: Option<Column>,
+}
+
+/// A column that is meant for the labels if there are any. Other tables may share its name.
+pub(super) fn shared(column: &Option<Column>, has_labels: bool) -> Option<Column> {
+    let is_name =
+        |column: &Column| matches!(column, Column::Name(_)) && !nodes::is_row_number(column);
+    column.clone().filter(|column| !has_labels || is_name(column))
 }
 
 impl InputOptions {
@@ -78,8 +102,16 @@ impl InputOptions {
         let id_column = self.id_column.clone();
         let keyed = LabelOptions { id_column, header, encoding, ..LabelOptions::default() };
         let has_labels = inputs.labels.is_some() || inputs.communities.is_some();
-        let id_column = self.id_column.clone().filter(|_| !has_labels);
+        let id_column =
+            self.id_column.clone().filter(|_| !has_labels && inputs.attributes.is_empty());
         OptionsByInput {
+            attributes: AttributeOptions {
+                id_column: shared(&self.id_column, has_labels),
+                ignore_columns: self.ignore_columns.clone(),
+                table_header: header,
+                encoding,
+            },
+            split_column: self.split_column.clone(),
             labels: LabelOptions {
                 label_column: self.label_column.clone(),
                 kind: self.label_kind,
@@ -144,8 +176,59 @@ impl Inputs {
         if let Some(folder) = self.split {
             dataset.link_split = Some(link_split::read(&folder, &dataset.graph, nodes)?);
         }
+        if let Some(column) = &options.split_column
+            && dataset.node_split.is_none()
+            && dataset.link_split.is_none()
+        {
+            let tables =
+                if dataset.labels.is_some() { "the labels or the edges" } else { "the edges" };
+            let message =
+                message!(Parameter::SplitColumn.set_to(column), " names no column of {tables}");
+            return Err(Fault::new(message).locate(dataset.name.as_ref(), ""));
+        }
+        attach_attributes(&mut dataset, self.attributes, &options.attributes)?;
         Ok(dataset)
     }
+}
+
+/// Adds the columns of `inputs` to the attributes, and takes the labels out of them.
+fn attach_attributes(
+    dataset: &mut Dataset,
+    inputs: Vec<Input>,
+    options: &AttributeOptions,
+) -> Result<(), Error> {
+    let has_inputs = !inputs.is_empty();
+    if !has_inputs && (dataset.labels.is_none() || dataset.attributes.is_none()) {
+        return Ok(());
+    }
+    let nodes = Nodes { ids: dataset.graph.ids(), sides: dataset.sides.as_ref() };
+    let mut all =
+        Collection::of(dataset.attributes.take().map(Arc::unwrap_or_clone).unwrap_or_default());
+    let mut arguments = Vec::new();
+    for input in inputs {
+        if let Input::File(path, _) = &input {
+            arguments.push(Parameter::Attributes.set_to(&*path.to_string_lossy()));
+        }
+        let mut reader = Reader { notices: &mut dataset.notices };
+        all.append(reader.read(input, |opened| load_attributes(opened, nodes, options))?);
+    }
+    let leaks = dataset.labels.iter().flat_map(|labels| leave_out_labels(&mut all, labels));
+    let leaks = Vec::from_iter(leaks);
+    if !leaks.is_empty() {
+        let names = some_of(&leaks);
+        dataset.notices.push(message!("left out the attributes that repeat the labels ({names})"));
+    }
+    dataset.attributes = all.finish(nodes.ids.len());
+    if let Some(attributes) = dataset.attributes.as_ref().filter(|_| has_inputs) {
+        dataset.summary = Some(message!(dataset.summary(), "\n", attributes::describe(attributes)));
+    }
+    // Whoever embeds the graph again gives no labels, and must leave the same columns out.
+    let mut options = AttributeOptions { encoding: Encoding::default(), ..options.clone() };
+    options.ignore_columns.extend(leaks.into_iter().map(Column::Name));
+    if let Some(origin) = &mut dataset.origin {
+        origin.arguments.extend(arguments.into_iter().chain(changed_arguments(&options)));
+    }
+    Ok(())
 }
 
 /// Opens inputs, and keeps their notices under their names.

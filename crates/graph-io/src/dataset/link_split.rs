@@ -21,14 +21,22 @@ pub const SPLIT_FILES: [&str; 5] = [
 
 pub(super) fn read(folder: &Path, graph: &Graph, nodes: Nodes) -> Result<LinkSplit, Error> {
     let [train, held_out @ ..] = SPLIT_FILES.map(|file| folder.join(file));
-    let options = GraphOptions { directed: graph.is_directed(), ..GraphOptions::default() };
+    let (directed, one_sided) = (graph.is_directed(), nodes.sides.is_none());
+    let options =
+        GraphOptions { directed, one_sided, literal_ids: true, ..GraphOptions::default() };
     let train = read_graph(train, &options)?.graph;
     if train.ids() != graph.ids()
         || !train.edges().all(|edge| graph.has_edge(edge.source, edge.target))
     {
         return Err(Fault::new("this split was made from another graph").locate(folder, ""));
     }
-    let pairs = |file: &PathBuf| load_pairs(Opened::file(file)?, nodes, options.encoding);
+    let pairs = |file: &PathBuf| match Opened::file(file)? {
+        // A split may have no validation edges, and leave the non-edges to be drawn.
+        Opened::File(source) if matches!(source.bytes.trim_ascii(), b"" | b"source,target") => {
+            Ok(Vec::new())
+        }
+        opened => load_pairs(opened, nodes, options.encoding),
+    };
     let read = |files: &[PathBuf]| {
         Ok::<_, Error>(HeldOut { edges: pairs(&files[0])?, non_edges: pairs(&files[1])? })
     };

@@ -60,6 +60,14 @@ impl Heading {
         first_few(columns.iter().map(|&column| self.label(column)))
     }
 
+    /// What a column is called in results.
+    pub fn title(&self, column: usize) -> String {
+        match self.name(column) {
+            "" => format!("column {}", column + 1),
+            name => name.to_owned(),
+        }
+    }
+
     /// The position of `column`, if there is one.
     pub fn position(&self, column: &Column) -> Option<usize> {
         match column {

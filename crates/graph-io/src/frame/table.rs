@@ -62,6 +62,17 @@ impl Table<'_> {
         }
     }
 
+    /// Adds a column without rows, and gives its position.
+    pub fn add_column(&mut self, name: &str) -> usize {
+        let column = self.columns.len();
+        self.columns.push(Values::default());
+        self.heading.width = column + 1;
+        let names = self.heading.names.get_or_insert_default();
+        names.resize(column, String::new());
+        names.push(name.to_owned());
+        column
+    }
+
     /// Moves a column out, and leaves one without rows.
     pub fn take(&mut self, column: usize) -> Values {
         std::mem::take(&mut self.columns[column])

@@ -1,11 +1,11 @@
 //! Takes an edge from a row, once it is known which column is which.
 
-use nodelens_graph_core::{Message, Parameter, message};
+use nodelens_graph_core::{Parameter, message};
 
 use super::edges::{EdgeRows, parse_weight};
 use crate::error::{Fault, Parsed};
-use crate::text::numbers::{Decimal, is_number};
-use crate::text::{Row, Sheet, names, times};
+use crate::text::numbers::Decimal;
+use crate::text::{Row, lists, names, times};
 use crate::{Column, GraphOptions, Weights};
 
 /// Where a row holds a value.
@@ -19,7 +19,7 @@ pub(super) enum Slot {
 }
 
 impl Slot {
-    fn column(&self) -> usize {
+    pub fn column(&self) -> usize {
         match *self {
             Self::Cell(column) | Self::OptionalCell(column) => column,
             Self::Attribute(_) => 2,
@@ -27,7 +27,7 @@ impl Slot {
     }
 
     #[inline]
-    fn get<'r>(&self, row: &'r Row) -> Option<&'r str> {
+    pub fn get<'r>(&self, row: &'r Row) -> Option<&'r str> {
         match self {
             Self::Cell(column) => Some(row.get(*column)),
             Self::OptionalCell(column) => row.cells.get(*column).map(|cell| &**cell),
@@ -39,13 +39,24 @@ impl Slot {
     }
 }
 
+/// What a column says about an edge, besides its ends, weight and time.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    Attribute,
+    Split,
+    Direction,
+    /// It may say whether the pair is an edge at all.
+    Presence,
+}
+
 /// The columns of an edge list.
 #[derive(Debug)]
 pub(super) struct Columns {
-    pub source: usize,
-    pub target: usize,
+    /// Those of the source and the target.
+    pub ends: [usize; 2],
     pub weight: Option<Slot>,
     pub time: Option<Slot>,
+    pub extras: Vec<(Role, Slot)>,
     pub decimal: Decimal,
 }
 
@@ -60,22 +71,40 @@ impl Columns {
                 ": this format has no names for its columns; give a position from 3"
             ))),
         };
+        let attributes = options.edge_attributes.iter();
+        let attributes = attributes
+            .map(|column| Ok((Role::Attribute, cell(column, Parameter::EdgeAttributes)?)));
+        let mut extras: Vec<_> = attributes.collect::<Parsed<_>>()?;
         let weight = match &options.weights {
-            Weights::Auto => declared,
+            Weights::Auto => {
+                declared.filter(|_| !extras.contains(&(Role::Attribute, Slot::Cell(2))))
+            }
             Weights::None => None,
             Weights::Column(column) => Some(cell(column, Parameter::Weights)?),
         };
+        if let Some(Column::Position(position @ 3..)) = options.split_column {
+            extras.push((Role::Split, Slot::Cell(position - 1)));
+        }
         let time = options.time.as_ref().map(|column| cell(column, Parameter::Time)).transpose()?;
-        Ok(Self { source: 0, target: 1, weight, time, decimal: Decimal::Point })
+        Ok(Self { ends: [0, 1], weight, time, extras, decimal: Decimal::Point })
+    }
+
+    /// Where the values besides the ends are.
+    pub fn slots(&self) -> impl Iterator<Item = &Slot> {
+        self.weight.iter().chain(&self.time).chain(self.extras.iter().map(|extra| &extra.1))
+    }
+
+    pub fn uses(&self, column: usize) -> bool {
+        self.ends.contains(&column) || self.slots().any(|slot| slot.column() == column)
     }
 
     /// The ids of a row's source and target.
     #[inline(always)]
-    pub fn ends<'r>(&self, row: &'r Row) -> Parsed<[&'r str; 2]> {
-        match [row.get(self.source), row.get(self.target)] {
-            ["", _] => Err(row.fault("the source is empty; fill it in or remove the row")),
-            [_, ""] => Err(row.fault("the target is empty; fill it in or remove the row")),
-            ends => Ok(ends),
+    pub fn ids<'r>(&self, row: &'r Row) -> Parsed<[&'r str; 2]> {
+        match [row.get(self.ends[0]), row.get(self.ends[1])] {
+            ["", _] => Err(row.fault(empty_end(0))),
+            [_, ""] => Err(row.fault(empty_end(1))),
+            ids => Ok(ids),
         }
     }
 
@@ -90,34 +119,11 @@ impl Columns {
         rows.push(ends, weight.map_err(|message| row.fault(message))?, time);
         Ok(())
     }
+}
 
-    /// Names the columns that were left alone, and how to make weights of one.
-    pub fn unused(&self, sheet: &Sheet, options: &GraphOptions) -> Option<Message> {
-        let heading = sheet.heading();
-        let is_used = |column: usize| {
-            [self.source, self.target].contains(&column)
-                || self.weight.iter().chain(&self.time).any(|slot| slot.column() == column)
-        };
-        let unused = Vec::from_iter((0..sheet.columns()).filter(|&at| !is_used(at)).take(64));
-        let mut remark = match unused.len() {
-            0 => return None,
-            1 => message!("ignored column ", heading.labels(&unused)),
-            _ => message!("ignored columns ", heading.labels(&unused)),
-        };
-        let is_numeric = |&at: &usize| !heading.is_index(at) && sheet.column(at).any(is_number);
-        if self.weight.is_none()
-            && options.weights == Weights::Auto
-            && let Some(column) = unused.into_iter().find(is_numeric)
-        {
-            remark = message!(
-                remark,
-                " (",
-                heading.argument(Parameter::Weights, column),
-                " takes weights from it)"
-            );
-        }
-        Some(remark)
-    }
+#[cold]
+pub(super) fn empty_end(end: usize) -> String {
+    format!("the {} is empty or missing; fill it in or remove the row", ["source", "target"][end])
 }
 
 /// The value of a key in a Python or JSON dictionary, without quotes or NumPy's `np.float64(…)`.
@@ -142,8 +148,5 @@ fn attribute(dictionary: &str, is_key: impl Fn(&str) -> bool) -> Option<&str> {
     let entries = dictionary.strip_prefix('{')?.split(&mut ends_entry);
     let (_, value) =
         entries.filter_map(|entry| entry.split_once(':')).find(|(key, _)| is_key(unquoted(key)))?;
-    let value = unquoted(value);
-    let wrapped =
-        value.strip_prefix("np.").and_then(|call| call.split_once('(')?.1.strip_suffix(')'));
-    Some(wrapped.unwrap_or(value))
+    Some(lists::unwrapped(unquoted(value)))
 }

@@ -1,11 +1,12 @@
-//! What every graph reader produces, and how it becomes a graph.
+//! What every graph reader produces.
 
 use nodelens_graph_core::limits::{LimitError, check_memory, check_nodes};
-use nodelens_graph_core::{Direction, EdgeList, Graph, Message, NodeIds, Parameter, message};
+use nodelens_graph_core::{Attribute, Direction, Message, NodeIds, Parameter, message};
 use rayon::iter::ParallelExtend;
 
-use super::{LoadedGraph, summary};
-use crate::error::{Fault, Parsed};
+use super::sides::SideEvidence;
+use crate::attributes;
+use crate::splits::Part;
 use crate::text::numbers::Decimal;
 
 /// Rows of edges. There is a weight for every row or for none, and so with times.
@@ -52,12 +53,22 @@ pub(super) enum Declared {
     Each(Vec<Direction>),
 }
 
-/// The content of a graph file.
+/// The content of a graph file. Each list of values has one for every row, or none.
 #[derive(Debug)]
 pub(super) struct Edges {
     pub ids: NodeIds,
     pub rows: EdgeRows,
     pub declared: Declared,
+    pub sides: SideEvidence,
+    pub attributes: Vec<Attribute>,
+    pub parts: Vec<Part>,
+    /// Whether each row is an edge, and the column that says so.
+    pub is_edge: Vec<bool>,
+    pub presence_column: Option<usize>,
+    pub end_columns: Option<[usize; 2]>,
+    pub are_distances: bool,
+    /// Whether the weights only count rows, and so are none if no row repeats.
+    pub counts_rows: bool,
     /// Where the weights are, for the summary.
     pub weights_origin: Option<String>,
     /// For the second line of the summary.
@@ -67,88 +78,72 @@ pub(super) struct Edges {
 
 impl Edges {
     pub fn new(ids: NodeIds, rows: EdgeRows, declared: Declared) -> Self {
-        Self { ids, rows, declared, weights_origin: None, remarks: Vec::new(), notices: Vec::new() }
+        Self {
+            ids,
+            rows,
+            declared,
+            sides: SideEvidence::OneSet,
+            attributes: Vec::new(),
+            parts: Vec::new(),
+            is_edge: Vec::new(),
+            presence_column: None,
+            end_columns: None,
+            are_distances: false,
+            counts_rows: false,
+            weights_origin: None,
+            remarks: Vec::new(),
+            notices: Vec::new(),
+        }
     }
 
-    pub fn build(mut self, direction: Direction) -> Parsed<LoadedGraph> {
-        if self.rows.ends.is_empty() {
-            return Err(Fault::new("no edges were found"));
+    /// Keeps these rows, in this order. A row may be named twice.
+    pub fn select(&mut self, rows: &[usize]) {
+        fn pick<T: Copy>(values: &mut Vec<T>, rows: &[usize]) {
+            *values = rows.iter().filter_map(|&row| values.get(row).copied()).collect();
         }
-        self.settle_direction(direction);
-        let EdgeRows { ends, weights, times } = self.rows;
-        let per_row = if weights.is_empty() { 16.0 } else { 64.0 };
-        check_memory("the graph", per_row * ends.len() as f64)?;
-        let is_edge = |row: usize| weights.get(row) != Some(&0.0);
-        let timed = times.iter().enumerate().filter(|&(row, _)| is_edge(row));
-        let timed: Vec<_> = timed.map(|(row, &time)| (ends[row], time)).collect();
-        let weights = (!weights.is_empty()).then_some(weights);
-        let built = EdgeList { ids: self.ids.clone(), ends, weights, direction }.build()?;
-        Ok(LoadedGraph {
-            summary: summary::describe(&built, self.weights_origin.as_deref(), &self.remarks),
-            times: (!times.is_empty()).then(|| earliest(&built.graph, &self.ids, &timed)),
-            graph: built.graph,
-            merges: built.merges,
-            notices: self.notices,
-        })
+        pick(&mut self.rows.ends, rows);
+        pick(&mut self.rows.weights, rows);
+        pick(&mut self.rows.times, rows);
+        pick(&mut self.parts, rows);
+        if let Declared::Each(directions) = &mut self.declared {
+            pick(directions, rows);
+        }
+        self.select_attributes(rows);
     }
 
-    /// Says where the file and the user disagree. In a directed graph, an edge that the file
-    /// declares undirected leads both ways.
-    fn settle_direction(&mut self, asked: Direction) {
-        let differs = |row: &usize| match &self.declared {
-            Declared::Nothing => false,
-            Declared::All(direction) => *direction != asked,
-            Declared::Each(directions) => directions[*row] != asked,
-        };
-        let mut differing = (0..self.rows.ends.len()).filter(differs).peekable();
-        if differing.peek().is_none() {
-            return;
-        }
-        if asked == Direction::Undirected {
-            self.remarks.push(message!(
-                "the file declares arcs (",
-                Parameter::Directed.set_to(true),
-                " keeps them)"
-            ));
-            return;
-        }
-        self.remarks.push("edges that the file declares undirected lead both ways".into());
-        for row in differing {
-            let [source, target] = self.rows.ends[row];
-            let [weight, time] =
-                [&self.rows.weights, &self.rows.times].map(|all| all.get(row).copied());
-            if source != target {
-                self.rows.push([target, source], weight, time);
-            }
+    pub fn select_attributes(&mut self, rows: &[usize]) {
+        for Attribute { values, .. } in &mut self.attributes {
+            *values = attributes::select(values, rows.iter().copied().map(Some));
         }
     }
 }
 
-/// The earliest time of each edge, from rows whose ends are indices into `ids`.
-fn earliest(graph: &Graph, ids: &NodeIds, rows: &[([u32; 2], f64)]) -> Vec<f64> {
-    let nodes: Vec<u32> = ids.iter().filter_map(|id| graph.ids().index_of(id)).collect();
-    let mut of_arc = vec![f64::INFINITY; graph.outgoing().targets().len()];
-    for &(ends, time) in rows {
-        let mut ends = ends.map(|end| nodes[end as usize]);
-        if !graph.is_directed() {
-            ends.sort_unstable();
-        }
-        if let Some(arc) = graph.outgoing().find_arc(ends[0], ends[1]) {
-            of_arc[arc] = of_arc[arc].min(time);
-        }
-    }
-    graph.edges().map(|edge| of_arc[edge.arc]).collect()
-}
-
-/// A weight, or what is wrong with it and the way out.
+/// A weight, or what is wrong with it and the way out. An empty cell gives NaN.
 #[inline]
 pub(super) fn parse_weight(cell: &str, decimal: Decimal) -> Result<f64, Message> {
-    let way_out = || message!("give ", Parameter::Weights.set_to("none"), " to ignore the weights");
     match decimal.parse(cell) {
-        Ok(weight) if weight >= 0.0 => Ok(weight),
-        Ok(weight) => Err(message!("negative weight {weight}; ", way_out())),
-        Err(problem) => Err(message!("the weight {problem}; ", way_out())),
+        Ok(weight) => check_weight(weight),
+        Err(_) if cell.is_empty() => Ok(f64::NAN),
+        Err(problem) => Err(message!("the weight {problem}; give ", ignoring_weights())),
     }
+}
+
+#[inline]
+pub(super) fn check_weight(weight: f64) -> Result<f64, Message> {
+    match weight {
+        0.0..f64::INFINITY => Ok(weight),
+        ..0.0 => Err(message!(
+            "negative weight {weight}; name its column in ",
+            Parameter::EdgeAttributes,
+            " to sum such values up for each node, or give ",
+            ignoring_weights()
+        )),
+        _ => Err(message!("the weight is not finite; give ", ignoring_weights())),
+    }
+}
+
+fn ignoring_weights() -> Message {
+    message!(Parameter::Weights.set_to("none"), " to ignore the weights")
 }
 
 /// Refuses a number of nodes that is past a limit.
@@ -156,10 +151,3 @@ pub(super) fn check_room_for_nodes(nodes: usize) -> Result<(), LimitError> {
     check_nodes(nodes)?;
     check_memory(format_args!("a graph of {nodes} nodes"), 100.0 * nodes as f64)
 }
-
-/// The id of a node of a bipartite graph, whose sides are numbered on their own.
-pub(super) fn sided_id(side: usize, id: impl std::fmt::Display) -> String {
-    format!("{}{id}", ["L", "R"][side])
-}
-
-pub(super) const SIDED: &str = "bipartite, so the ids of the two sides start with L and R";

@@ -1,18 +1,21 @@
 //! GML: nested lists of keys and values.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
+use std::sync::LazyLock;
 
 use nodelens_graph_core::limits::check_memory;
 use nodelens_graph_core::{Direction, IdInterner};
+use quick_xml::escape::{resolve_xml_entity, unescape_with};
 
-use super::attributes::{AttributedEdges, apply_labels};
-use super::edges::{Declared, Edges};
-use crate::GraphOptions;
+use super::edges::Declared;
+use super::network::{AttributeColumns, Network, NetworkFile};
 use crate::error::{Fault, Parsed};
 use crate::limits::{MAX_FIELDS, MAX_NESTING};
+use crate::text::numbers::flag;
 use crate::wording::quote;
 
-pub(super) fn read(text: &str, options: &GraphOptions) -> Parsed<Edges> {
+pub(super) fn read(text: &str, literal_ids: bool) -> Parsed<NetworkFile> {
     check_memory("the graph", 4.0 * text.len() as f64)?;
     let (mut parser, mut graph) = (Parser { text, at: 0 }, None);
     while let Some(entry) = parser.entry(0)? {
@@ -24,22 +27,31 @@ pub(super) fn read(text: &str, options: &GraphOptions) -> Parsed<Edges> {
                     "a second graph starts here; keep one to a file",
                 ));
             }
-            None => graph = Some(read_graph(&mut parser, options)?),
+            None => graph = Some(read_graph(&mut parser)?),
             Some(_) => {}
         }
     }
-    graph.ok_or_else(|| Fault::new("no `graph [ … ]` was found, so this is not GML"))
+    let graph =
+        graph.ok_or_else(|| Fault::new("no `graph [ … ]` was found, so this is not GML"))?;
+    let naming = match text.trim_start().starts_with("Creator \"igraph") {
+        _ if literal_ids => vec!["label"],
+        true => vec!["name", "label"],
+        false => vec!["label", "name"],
+    };
+    Ok(NetworkFile { naming, ..graph })
 }
 
-fn read_graph(parser: &mut Parser, options: &GraphOptions) -> Parsed<Edges> {
-    let (mut ids, mut edges) = (IdInterner::default(), AttributedEdges::new(options, "value"));
-    // For each node, its label once it is declared, and where it was first named.
-    let mut nodes: Vec<(Option<Cow<str>>, usize)> = Vec::new();
-    let mut direction = Direction::Undirected;
+fn read_graph(parser: &mut Parser) -> Parsed<NetworkFile> {
+    let (mut node_columns, mut edge_columns) =
+        (AttributeColumns::default(), AttributeColumns::default());
+    let (mut ids, mut ends, mut offsets) = (IdInterner::default(), Vec::new(), Vec::new());
+    // For each node, whether it is declared, and where it was first named.
+    let mut nodes: Vec<(bool, usize)> = Vec::new();
+    let (mut usual_direction, mut directions) = (Direction::Undirected, Vec::new());
     while let Some(entry) = parser.entry(1)? {
         if let Some(value) = entry.value {
-            if entry.is("directed") && value == "1" {
-                direction = Direction::Directed;
+            if entry.is("directed") {
+                usual_direction = direction(value);
             }
             continue;
         }
@@ -53,39 +65,67 @@ fn read_graph(parser: &mut Parser, options: &GraphOptions) -> Parsed<Edges> {
                 Fault::at(entry.offset, format!("this {} has no {name}", entry.key))
             })?;
             let node = ids.intern(&unescape(id));
-            nodes.resize(ids.len(), (None, entry.offset));
+            nodes.resize(ids.len(), (false, entry.offset));
             Ok::<_, Fault>(node)
         };
-        if entry.is("node") {
+        let (columns, row) = if entry.is("node") {
             let node = node("id")? as usize;
-            if nodes[node].0.replace(unescape(get("label").unwrap_or_default())).is_some() {
+            if std::mem::replace(&mut nodes[node].0, true) {
                 let id = quote(get("id").unwrap_or_default());
                 return Err(Fault::at(entry.offset, format!("a second node has the id {id}")));
             }
+            (&mut node_columns, node)
         } else if entry.is("edge") {
-            let ends = [node("source")?, node("target")?];
-            let others = attributes
-                .iter()
-                .copied()
-                .filter(|(key, _)| !["source", "target", "id"].contains(key));
-            edges.push(entry.offset, ends, others)?;
+            ends.push([node("source")?, node("target")?]);
+            offsets.push(entry.offset);
+            directions.push(get("directed").map(direction));
+            (&mut edge_columns, ends.len() - 1)
+        } else {
+            continue;
+        };
+        let is_syntax = |key: &str| {
+            ["id", "source", "target", "directed"].iter().any(|it| it.eq_ignore_ascii_case(key))
+        };
+        for (key, value) in attributes.iter().filter(|(key, _)| !is_syntax(key)) {
+            columns.set(Some(row), key, &unescape(value));
         }
     }
     let ids = ids.finish();
-    let labels = nodes.into_iter().zip(ids.iter()).map(|((label, offset), id)| {
-        label.ok_or_else(|| {
-            Fault::at(offset, format!("this edge names {}, which is no node's id", quote(id)))
-        })
-    });
-    let labels: Vec<_> = labels.collect::<Parsed<_>>()?;
-    let mut edges = edges.finish(ids, Declared::All(direction))?;
-    apply_labels(&mut edges, &labels);
-    Ok(edges)
+    if let Some(node) = nodes.iter().position(|(is_declared, _)| !is_declared) {
+        let id = quote(ids.get(node as u32));
+        return Err(Fault::at(
+            nodes[node].1,
+            format!("this edge names {id}, which is no node's id"),
+        ));
+    }
+    let (node_columns, edge_columns) =
+        (node_columns.finish(ids.len())?, edge_columns.finish(ends.len())?);
+    let directions = directions.into_iter().map(|own| own.unwrap_or(usual_direction));
+    let network = Network { ids, ends, node_columns, edge_columns };
+    let file = NetworkFile::new(network, Declared::Each(directions.collect()));
+    Ok(NetworkFile { offsets, weight_name: Some("value"), ..file })
 }
 
-/// Resolves `&#233;` and `&amp;`. A bare `&` leaves the text as it is.
+fn direction(is_directed: &str) -> Direction {
+    if flag(is_directed) == Some(true) { Direction::Directed } else { Direction::Undirected }
+}
+
+/// The entities of ISO 8859-1, which GML prescribes, for the characters from U+00A0 on.
+const ENTITIES: &str = "nbsp iexcl cent pound curren yen brvbar sect uml copy ordf laquo not shy \
+    reg macr deg plusmn sup2 sup3 acute micro para middot cedil sup1 ordm raquo frac14 frac12 \
+    frac34 iquest Agrave Aacute Acirc Atilde Auml Aring AElig Ccedil Egrave Eacute Ecirc Euml \
+    Igrave Iacute Icirc Iuml ETH Ntilde Ograve Oacute Ocirc Otilde Ouml times Oslash Ugrave Uacute \
+    Ucirc Uuml Yacute THORN szlig agrave aacute acirc atilde auml aring aelig ccedil egrave eacute \
+    ecirc euml igrave iacute icirc iuml eth ntilde ograve oacute ocirc otilde ouml divide oslash \
+    ugrave uacute ucirc uuml yacute thorn yuml";
+
+/// Resolves `&#233;`, `&eacute;` and `&amp;`. A bare `&` leaves the text as it is.
 fn unescape(text: &str) -> Cow<'_, str> {
-    quick_xml::escape::unescape(text).unwrap_or(text.into())
+    static CHARACTERS: LazyLock<HashMap<&str, String>> =
+        LazyLock::new(|| ENTITIES.split(' ').zip(('\u{a0}'..).map(String::from)).collect());
+    let resolve =
+        |name: &str| resolve_xml_entity(name).or_else(|| CHARACTERS.get(name).map(String::as_str));
+    unescape_with(text, resolve).unwrap_or(text.into())
 }
 
 struct Entry<'a> {

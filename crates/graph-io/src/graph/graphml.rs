@@ -3,60 +3,65 @@
 use std::collections::HashMap;
 
 use nodelens_graph_core::limits::check_memory;
-use nodelens_graph_core::{Direction, IdInterner, message};
+use nodelens_graph_core::{Direction, IdInterner};
+use quick_xml::escape::resolve_xml_entity;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::attributes::AttributedEdges;
-use super::edges::{Declared, Edges};
-use crate::GraphOptions;
+use super::edges::Declared;
+use super::network::{AttributeColumns, Network, NetworkFile};
 use crate::error::{Fault, Parsed};
-use crate::limits::{MAX_DEFAULTS, MAX_NESTING};
+use crate::limits::MAX_NESTING;
 use crate::wording::{count, quote, some_of};
+
+/// The attribute that stands for the text which yEd draws on a node.
+const DRAWN_LABEL: &str = "drawn label";
+
+/// What can have attributes.
+#[derive(Clone, Copy)]
+enum Owner {
+    Node,
+    Edge,
+}
 
 /// An open element.
 enum Element {
     Graph(Direction),
-    /// The declaration of an edge attribute, by its name.
-    Key(String),
-    /// The default or the value of the named edge attribute, and its text so far.
-    Value(String, String),
-    Edge {
-        offset: usize,
-        ends: [u32; 2],
-        direction: Direction,
-        values: Vec<(String, String)>,
+    /// The declaration of an attribute: whose it is, and its name.
+    Key(&'static [Owner], String),
+    /// A node or an edge, and its number.
+    Item(Owner, usize),
+    /// The value of an attribute or, without a row, its default. `text` is what came so far.
+    Value {
+        owners: &'static [Owner],
+        row: Option<usize>,
+        name: String,
+        text: String,
     },
     Other,
 }
 
-struct Document<'a> {
+#[derive(Default)]
+struct Document {
     open: Vec<Element>,
     graphs: usize,
     ids: IdInterner,
     /// Whether each node has an element of its own.
     declared: Vec<bool>,
-    /// The names of edge attributes, by the id of their key.
+    /// The names of attributes, by the id of their key.
     keys: HashMap<String, String>,
-    defaults: Vec<(String, String)>,
-    edges: AttributedEdges<'a>,
+    /// The attributes of each [`Owner`].
+    columns: [AttributeColumns; 2],
+    ends: Vec<[u32; 2]>,
+    offsets: Vec<usize>,
     directions: Vec<Direction>,
 }
 
-pub(super) fn read(text: &str, options: &GraphOptions) -> Parsed<Edges> {
+pub(super) fn read(text: &str, literal_ids: bool) -> Parsed<NetworkFile> {
     check_memory("the graph", 2.0 * text.len() as f64)?;
     let mut reader = Reader::from_str(text);
     reader.config_mut().expand_empty_elements = true;
-    let mut document = Document {
-        open: Vec::new(),
-        graphs: 0,
-        ids: IdInterner::default(),
-        declared: Vec::new(),
-        keys: HashMap::new(),
-        defaults: Vec::new(),
-        edges: AttributedEdges::new(options, "weight"),
-        directions: Vec::new(),
-    };
+    let mut document = Document::default();
     loop {
         let offset = reader.buffer_position() as usize;
         match reader.read_event().map_err(|error| Fault::at(offset, error.to_string()))? {
@@ -65,14 +70,15 @@ pub(super) fn read(text: &str, options: &GraphOptions) -> Parsed<Edges> {
                     document.start(&tag, offset).map_err(|message| Fault::at(offset, message))?;
                 document.open.push(element);
             }
-            Event::End(_) => document.end()?,
+            Event::End(_) => document.end(),
             Event::Text(text) => document.text(&text.into_inner()),
             Event::CData(text) => document.text(&text.into_inner()),
             Event::GeneralRef(entity) => {
-                let character = entity.resolve_char_ref().ok().flatten().unwrap_or('&');
-                document.text(&character.to_string());
+                let character = entity.resolve_char_ref().ok().flatten().map(String::from);
+                let name = entity.into_inner();
+                document.text(character.as_deref().or(resolve_xml_entity(&name)).unwrap_or("&"));
             }
-            Event::Eof if document.open.is_empty() => return document.finish(),
+            Event::Eof if document.open.is_empty() => return document.finish(literal_ids),
             Event::Eof => {
                 return Err(Fault::at(
                     offset,
@@ -84,7 +90,7 @@ pub(super) fn read(text: &str, options: &GraphOptions) -> Parsed<Edges> {
     }
 }
 
-impl Document<'_> {
+impl Document {
     fn start(&mut self, tag: &BytesStart, offset: usize) -> Result<Element, String> {
         let name = tag.local_name().into_inner();
         let get = |attribute: &str| {
@@ -115,25 +121,38 @@ impl Document<'_> {
                 let directed = get("edgedefault")? == "directed";
                 Element::Graph(if directed { Direction::Directed } else { Direction::Undirected })
             }
-            ("key", _) if ["edge", "all", ""].contains(&&*get("for")?) => {
+            ("key", _) => {
                 let (id, name) = (get("id")?, get("attr.name")?);
                 let name = if name.is_empty() { &id } else { &name };
                 self.keys.insert(id.to_string(), name.to_string());
-                Element::Key(name.to_string())
+                let owners: &[Owner] = match &*get("for")? {
+                    "node" => &[Owner::Node],
+                    "edge" => &[Owner::Edge],
+                    "all" | "" => &[Owner::Node, Owner::Edge],
+                    _ => &[],
+                };
+                Element::Key(owners, name.to_string())
             }
-            ("default", Some(Element::Key(name))) => Element::Value(name.clone(), String::new()),
-            ("data", Some(Element::Edge { .. })) => {
+            ("default", Some(Element::Key(owners, name))) => Element::value(owners, None, name),
+            ("data", Some(&Element::Item(owner, row))) => {
                 let key = get("key")?;
-                Element::Value(
-                    self.keys.get(&*key).map_or(&*key, |name| name).to_owned(),
-                    String::new(),
-                )
+                let owners: &[Owner] =
+                    if let Owner::Node = owner { &[Owner::Node] } else { &[Owner::Edge] };
+                Element::value(owners, Some(row), self.keys.get(&*key).map_or(&*key, |name| name))
+            }
+            ("NodeLabel", _) => {
+                match self.open.iter().rfind(|open| matches!(open, Element::Item(..))) {
+                    Some(&Element::Item(Owner::Node, row)) => {
+                        Element::value(&[Owner::Node], Some(row), DRAWN_LABEL)
+                    }
+                    _ => Element::Other,
+                }
             }
             ("node", Some(Element::Graph(_))) => {
                 let node = node("id")? as usize;
                 self.declared.resize(self.ids.len(), false);
                 self.declared[node] = true;
-                Element::Other
+                Element::Item(Owner::Node, node)
             }
             ("edge", Some(&Element::Graph(default))) => {
                 let direction = match &*get("directed")? {
@@ -141,8 +160,10 @@ impl Document<'_> {
                     "false" | "0" => Direction::Undirected,
                     _ => default,
                 };
-                let ends = [node("source")?, node("target")?];
-                Element::Edge { offset, ends, direction, values: Vec::new() }
+                self.ends.push([node("source")?, node("target")?]);
+                self.offsets.push(offset);
+                self.directions.push(direction);
+                Element::Item(Owner::Edge, self.ends.len() - 1)
             }
             ("node" | "edge", _) if self.open.len() == 1 => {
                 return Err(format!("this {name} is outside the graph"));
@@ -151,45 +172,53 @@ impl Document<'_> {
         })
     }
 
-    fn text(&mut self, text: &str) {
-        if let Some(Element::Value(_, value)) = self.open.last_mut() {
-            value.push_str(text);
+    fn text(&mut self, more: &str) {
+        if let Some(Element::Value { text, .. }) = self.open.last_mut() {
+            text.push_str(more);
         }
     }
 
-    fn end(&mut self) -> Parsed<()> {
-        match (self.open.pop(), self.open.last_mut()) {
-            (Some(Element::Value(name, value)), Some(Element::Edge { values, .. })) => {
-                values.push((name, value))
-            }
-            (Some(Element::Value(..)), _) if self.defaults.len() == MAX_DEFAULTS => {
-                return Err(Fault::new(format!(
-                    "more edge attributes have defaults than the limit of {MAX_DEFAULTS}"
-                )));
-            }
-            (Some(Element::Value(name, value)), _) => self.defaults.push((name, value)),
-            (Some(Element::Edge { offset, ends, direction, values }), _) => {
-                let values = values.iter().chain(&self.defaults);
-                self.edges.push(offset, ends, values.map(|(name, value)| (&**name, &**value)))?;
-                self.directions.push(direction);
-            }
-            _ => {}
+    fn end(&mut self) {
+        if let Some(Element::Value { owners, row, name, text }) = self.open.pop() {
+            owners
+                .iter()
+                .for_each(|&owner| self.columns[owner as usize].set(row, &name, text.trim()));
         }
-        Ok(())
     }
 
-    fn finish(self) -> Parsed<Edges> {
-        let ids = self.ids.finish();
-        let mut edges = self.edges.finish(ids.clone(), Declared::Each(self.directions))?;
+    fn finish(self, literal_ids: bool) -> Parsed<NetworkFile> {
+        let (ids, [node_columns, edge_columns]) = (self.ids.finish(), self.columns);
+        let is_undeclared = |&(node, _): &(usize, &str)| self.declared.get(node) != Some(&true);
         let undeclared =
-            ids.iter().enumerate().filter(|&(node, _)| self.declared.get(node) != Some(&true));
-        let undeclared: Vec<&str> = undeclared.map(|(_, id)| id).collect();
-        if !undeclared.is_empty() {
+            Vec::from_iter(ids.iter().enumerate().filter(is_undeclared).map(|it| it.1));
+        let notice = (!undeclared.is_empty()).then(|| {
             let (nodes, some) = (count(undeclared.len(), "node"), some_of(undeclared));
-            edges
-                .notices
-                .push(message!("edges name {nodes} that the file does not declare ({some})"));
-        }
-        Ok(edges)
+            format!("edges name {nodes} that the file does not declare ({some})")
+        });
+        let has_names = !literal_ids && ids.iter().all(is_generated);
+        let network = Network {
+            node_columns: node_columns.finish(ids.len())?,
+            edge_columns: edge_columns.finish(self.ends.len())?,
+            ids,
+            ends: self.ends,
+        };
+        Ok(NetworkFile {
+            offsets: self.offsets,
+            naming: if has_names { vec!["name", DRAWN_LABEL] } else { Vec::new() },
+            notices: Vec::from_iter(notice),
+            ..NetworkFile::new(network, Declared::Each(self.directions))
+        })
     }
+}
+
+impl Element {
+    fn value(owners: &'static [Owner], row: Option<usize>, name: &str) -> Self {
+        Self::Value { owners, row, name: name.to_owned(), text: String::new() }
+    }
+}
+
+/// Whether an id is one that igraph or yEd made up: `n7`, or `n2::n7` in a group.
+fn is_generated(id: &str) -> bool {
+    id.split("::")
+        .all(|part| part.strip_prefix('n').is_some_and(|rest| rest.parse::<u64>().is_ok()))
 }

@@ -3,9 +3,11 @@
 use nodelens_graph_core::{Direction, Parameter, message};
 
 use super::columns::{Columns, Slot};
-use super::doubts::odd_ids;
 use super::edge_list::{Ids, read_rows};
-use super::edges::{Declared, Edges, SIDED, sided_id};
+use super::edges::{Declared, Edges};
+use super::layout::Preview;
+use super::layout_checks::odd_ids;
+use super::sides::SideEvidence;
 use crate::error::{Fault, Parsed};
 use crate::text::{Kind, Sheet};
 use crate::wording::count;
@@ -38,23 +40,25 @@ pub(super) fn read(text: &str, options: &GraphOptions) -> Parsed<Edges> {
         return Err(Fault::at(0, message));
     }
     let sheet = Sheet::new(text, Kind::Edges, options.separator, None)?;
-    let mut columns =
-        Columns::fixed(options, (kind != "unweighted").then_some(Slot::OptionalCell(2)))?;
+    // KONECT's `weighted` edges are ratings, on a scale whose 0 means nothing special.
+    let are_ratings = matches!(kind, "weighted" | "multiweighted");
+    let has_weights = kind != "unweighted" && !are_ratings;
+    let mut columns = Columns::fixed(options, has_weights.then_some(Slot::OptionalCell(2)))?;
     columns.decimal = sheet.decimal([2]);
-    let ids = if structure == "bip" { Ids::Mapped } else { Ids::AsWritten };
-    let mut edges = read_rows(&sheet, &columns, ids, |keys, row| {
-        let [source, target] = columns.ends(row)?;
-        if structure == "bip" {
-            return Ok([keys.key(&sided_id(0, source))?, keys.key(&sided_id(1, target))?]);
-        }
-        Ok([keys.key(source)?, keys.key(target)?])
+    let mut edges = read_rows(&sheet, &columns, Ids::AsWritten, |keys, row| {
+        let [source, target] = columns.ids(row)?;
+        Ok(Some([keys.key(source)?, keys.key(target)?]))
     })?;
+    if kind == "positive" && columns.weight.is_some() && edges.rows.weights.is_empty() {
+        edges.rows.weights = vec![1.0; edges.rows.ends.len()];
+        edges.counts_rows = true;
+    }
     match structure {
         "sym" => edges.declared = Declared::All(Direction::Undirected),
         "asym" => edges.declared = Declared::All(Direction::Directed),
-        _ => edges.remarks.push(SIDED.into()),
+        _ => edges.sides = SideEvidence::Numberings,
     }
-    edges.remarks.extend(columns.unused(&sheet, options));
+    edges.describe_columns(&Preview::of_sheet(&sheet), &columns, options);
     edges.notices.extend(odd_ids(&edges.ids));
     let second = text.trim_start().lines().nth(1).and_then(|line| line.strip_prefix('%'));
     let declared = second.and_then(|line| line.split_whitespace().next()?.parse().ok());

@@ -1,64 +1,211 @@
-//! Finds the header of an edge list, and which column is which.
+//! Finds out which column of an edge list is which, whether it is text, Parquet or a frame.
 
-use nodelens_graph_core::{Message, Parameter, message};
+use std::collections::HashSet;
 
-use super::columns::{Columns, Slot};
+use nodelens_graph_core::{Parameter, message};
+
+use super::columns::{Columns, Role, Slot};
 use crate::error::{Fault, Parsed};
-use crate::frame::Heading;
-use crate::text::numbers::{is_missing, is_number};
-use crate::text::{Row, SPACED_HEADER, Sheet, cells, names};
-use crate::wording::{quote, some_of};
-use crate::{Column, GraphOptions, Header, Weights};
+use crate::frame::{Heading, Table};
+use crate::text::numbers::{self, Decimal, is_number};
+use crate::text::{Row, Sheet, cells, names, times};
+use crate::wording::some_of;
+use crate::{Column, GraphOptions, WeightKind, Weights};
 
-/// Moves the sheet past its titles and header, and finds the columns.
-pub(super) fn find(sheet: &mut Sheet, options: &GraphOptions) -> Parsed<Columns> {
-    find_header(sheet, options)?;
-    let heading = sheet.heading();
-    let asked = |column: &Option<Column>, flag| {
-        column.as_ref().map(|column| heading.find(column, flag)).transpose()
+/// Enough rows for a knowledge graph's entities to recur.
+pub(super) const PREVIEW_ROWS: usize = 2000;
+
+/// Stands for the ends of edges that are not in columns.
+pub(super) const NO_ENDS: [usize; 2] = [usize::MAX; 2];
+
+/// The heading and the first rows of a table of edges, as text.
+pub(super) struct Preview<'a> {
+    pub heading: Heading,
+    pub rows: Vec<Row<'a>>,
+    /// Whether the third cell is networkx's dictionary of attributes.
+    has_dictionaries: bool,
+}
+
+impl<'a> Preview<'a> {
+    pub fn of_sheet(sheet: &Sheet<'a>) -> Self {
+        let has_dictionaries = sheet.sample.iter().any(|row| cells::is_attributes(row.get(2)));
+        let rows = match sheet.columns() {
+            3..=16 => sheet.rows.clone().map_while(Result::ok).take(PREVIEW_ROWS).collect(),
+            _ => sheet.sample.clone(),
+        };
+        Self { heading: sheet.heading(), rows, has_dictionaries }
+    }
+
+    pub fn of_table(table: &'a Table) -> Self {
+        let row = |at: usize| {
+            let cells = Vec::from_iter(table.columns.iter().map(|column| column.cell(at)));
+            Row { offset: 0, fields: cells.len(), cells }
+        };
+        let rows = PREVIEW_ROWS.min(1 + 16 * PREVIEW_ROWS / table.columns.len().max(1));
+        let rows = (0..table.rows.min(rows)).map(row).collect();
+        Self { heading: table.heading.clone(), rows, has_dictionaries: false }
+    }
+
+    /// The cells of a column that are not empty.
+    pub fn column(&self, column: usize) -> impl Iterator<Item = &str> + Clone {
+        self.rows.iter().map(move |row| row.get(column)).filter(|cell| !cell.is_empty())
+    }
+
+    fn slot(&self, column: &Column, parameter: Parameter) -> Parsed<Slot> {
+        match column {
+            Column::Name(name) if self.has_dictionaries => Ok(Slot::Attribute(Some(name.clone()))),
+            Column::Position(3) if self.has_dictionaries => Ok(Slot::Attribute(None)),
+            column => self.heading.find(column, parameter).map(Slot::Cell),
+        }
+    }
+}
+
+/// Finds the ends, and the columns that describe the edge.
+pub(super) fn find(preview: &Preview, options: &GraphOptions) -> Parsed<Columns> {
+    let mut columns = asked_columns(preview, options)?;
+    columns.ends = find_ends(preview, &columns, options)?;
+    add_named_columns(preview, &mut columns, options, names::is_weight)?;
+    Ok(columns)
+}
+
+/// Like [`find`], among the attributes of a network's edges.
+pub(super) fn find_attributes(
+    preview: &Preview,
+    options: &GraphOptions,
+    weight_name: Option<&str>,
+) -> Parsed<Columns> {
+    let mut columns = asked_columns(preview, options)?;
+    // Beside `x` and `y`, an attribute `w` is a width.
+    let is_weight = |name: &str| name.len() > 1 && names::is_weight(name);
+    let has_usual = preview.heading.names().any(is_weight);
+    let is_weight = |name: &str| is_weight(name) || (!has_usual && Some(name) == weight_name);
+    add_named_columns(preview, &mut columns, options, is_weight)?;
+    Ok(columns)
+}
+
+fn asked_columns(preview: &Preview, options: &GraphOptions) -> Parsed<Columns> {
+    let weight = match &options.weights {
+        Weights::Column(column) => Some(preview.slot(column, Parameter::Weights)?),
+        _ => None,
+    };
+    let time = options.time.as_ref().map(|column| preview.slot(column, Parameter::Time));
+    let attributes = options
+        .edge_attributes
+        .iter()
+        .map(|column| Ok((Role::Attribute, preview.slot(column, Parameter::EdgeAttributes)?)));
+    let mut extras: Vec<_> = attributes.collect::<Parsed<_>>()?;
+    // The column may be that of the labels.
+    let split = options.split_column.as_ref().and_then(|column| preview.heading.position(column));
+    extras.extend(split.map(|column| (Role::Split, Slot::Cell(column))));
+    Ok(Columns { ends: NO_ENDS, weight, time: time.transpose()?, extras, decimal: Decimal::Point })
+}
+
+fn find_ends(preview: &Preview, taken: &Columns, options: &GraphOptions) -> Parsed<[usize; 2]> {
+    let heading = &preview.heading;
+    let asked = |column: &Option<Column>, parameter| {
+        column.as_ref().map(|column| heading.find(column, parameter)).transpose()
     };
     let (source, target) =
         (asked(&options.source, Parameter::Source)?, asked(&options.target, Parameter::Target)?);
-    let has_attributes = sheet.sample.iter().any(|row| cells::is_attributes(row.get(2)));
-    let slot = |column: &Column, flag| match column {
-        Column::Name(name) if has_attributes => Ok(Slot::Attribute(Some(name.clone()))),
-        Column::Position(3) if has_attributes => Ok(Slot::Attribute(None)),
-        column => heading.find(column, flag).map(Slot::Cell),
-    };
-    let time = options.time.as_ref().map(|column| slot(column, Parameter::Time)).transpose()?;
-    let mut weight = match &options.weights {
-        Weights::Column(column) => Some(slot(column, Parameter::Weights)?),
-        _ => None,
-    };
+    let mut free = likely_ends(heading);
+    free.retain(|&column| ![source, target].contains(&Some(column)) && !taken.uses(column));
+    if let (None, None, &[first, second, third, ..]) = (source, target, &free[..])
+        && named_ends(heading.names()).is_none()
+        && names::two_kinds(heading.name(first), heading.name(second)).is_none()
+        && !(heading.names.is_some() && names::is_edge_property(heading.name(third)))
+        && !preview.has_dictionaries
+        && let Some(relation) = find_relation(preview, [first, second, third])?
+    {
+        free.retain(|&column| column != relation);
+    }
+    let mut free = free.into_iter().filter(|&column| !names::is_measure(heading.name(column)));
+    match (source.or_else(|| free.next()), target.or_else(|| free.next())) {
+        (Some(source), Some(target)) if source != target => Ok([source, target]),
+        (Some(_), Some(_)) => {
+            Err(Fault::new(message!(Parameter::Source, " and ", Parameter::Target, " name the same column")))
+        }
+        _ if heading.width < 2 && heading.names.is_none() => Err(preview.rows[0].fault(
+            "an edge needs a source and a target, separated by a comma, a semicolon, a tab or a space",
+        )),
+        _ => {
+            let columns = heading.labels(&Vec::from_iter(0..heading.width));
+            Err(Fault::new(message!(
+                "an edge needs a source and a target, and of the columns ({columns}) fewer than \
+                 two can hold nodes: a weight or a time cannot. Name the ends with ",
+                Parameter::Source,
+                " and ",
+                Parameter::Target
+            )))
+        }
+    }
+}
 
-    let is_free = |&column: &usize| {
-        let slot = Some(Slot::Cell(column));
-        ![source, target].contains(&Some(column)) && weight != slot && time != slot
-    };
-    let mut free = likely_ends(&heading).into_iter().filter(is_free);
-    let (Some(source), Some(target)) =
-        (source.or_else(|| free.next()), target.or_else(|| free.next()))
-    else {
-        return Err(sheet.sample[0].fault(
-            message!("an edge needs a source and a target, separated by a comma, a semicolon, a tab or a space, in columns other than those of ", Parameter::Weights, " and ", Parameter::Time),
-        ));
-    };
-    if source == target {
+/// The first or second of three columns, if it holds relations such as `likes`: a few words, none
+/// of which is in the other two.
+fn find_relation(preview: &Preview, columns: [usize; 3]) -> Parsed<Option<usize>> {
+    let all = |at: usize, is: fn(&str) -> bool| preview.column(columns[at]).all(is);
+    let is_date = |cell: &str| times::date(cell).is_some();
+    for (relation, [head, tail]) in [(1, [0, 2]), (0, [1, 2])] {
+        if preview.column(columns[relation]).any(is_number)
+            || all(head, is_number) != all(tail, is_number)
+            || all(tail, is_date)
+        {
+            continue;
+        }
+        let [relations, heads, tails] = [relation, head, tail]
+            .map(|at| HashSet::<&str>::from_iter(preview.column(columns[at])));
+        // Small numbers meet by chance, as in a user, a tag and a count.
+        let are_counts = all(tail, is_number) && 4 * tails.len() < heads.len();
+        if are_counts || !relations.is_disjoint(&heads) || !relations.is_disjoint(&tails) {
+            continue;
+        }
+        let (fewest, share_nodes) = (heads.len().min(tails.len()), !heads.is_disjoint(&tails));
+        if share_nodes && relations.len() < heads.union(&tails).count() {
+            return Ok(Some(columns[relation]));
+        }
+        if relation == 0 || all(tail, is_number) || relations.len() >= fewest {
+            continue;
+        }
+        if 3 * relations.len() <= fewest {
+            return Ok(Some(columns[relation]));
+        }
+        let heading = &preview.heading;
+        let (label, some) =
+            (heading.label(columns[1]), some_of(preview.column(columns[1]).take(3)));
         return Err(Fault::new(message!(
-            Parameter::Source,
-            " and ",
-            Parameter::Target,
-            " name the same column"
+            "column {label} ({some}) may hold the targets, or the kind of each edge; give ",
+            heading.argument(Parameter::Target, columns[1]),
+            " or ",
+            heading.argument(Parameter::Target, columns[2])
         )));
     }
+    Ok(None)
+}
+
+/// Adds the columns that nobody asked for, but whose name and content say what they are.
+fn add_named_columns(
+    preview: &Preview,
+    columns: &mut Columns,
+    options: &GraphOptions,
+    is_weight: impl Fn(&str) -> bool,
+) -> Parsed<()> {
+    let heading = &preview.heading;
+    let others = Vec::from_iter((0..heading.width).filter(|at| !columns.ends.contains(at)));
+    let named = |is: &dyn Fn(&str) -> bool| {
+        Vec::from_iter(others.iter().copied().filter(|&at| is(heading.name(at))))
+    };
     if options.weights == Weights::Auto {
-        let others = (0..sheet.columns()).filter(|&column| column != source && column != target);
-        let named = Vec::from_iter(others.filter(|&column| names::is_weight(heading.name(column))));
-        weight = match named[..] {
-            [] => has_attributes.then_some(Slot::Attribute(None)),
+        let mut weights = named(&is_weight);
+        if weights.is_empty() && options.weight_kind == WeightKind::Distance {
+            weights = named(&names::is_distance);
+        }
+        // A signed rating is often called the weight.
+        weights.retain(|&at| !columns.extras.contains(&(Role::Attribute, Slot::Cell(at))));
+        columns.weight = match weights[..] {
+            [] => preview.has_dictionaries.then_some(Slot::Attribute(None)),
             [column] => Some(Slot::Cell(column)),
             _ => {
-                let several = some_of(named.iter().map(|column| (column + 1).to_string()));
+                let several = some_of(weights.iter().map(|column| (column + 1).to_string()));
                 return Err(Fault::new(message!(
                     "columns {several} are all named as weights; choose with ",
                     Parameter::Weights
@@ -66,25 +213,43 @@ pub(super) fn find(sheet: &mut Sheet, options: &GraphOptions) -> Parsed<Columns>
             }
         };
     }
-    let numeric = [&weight, &time].into_iter().filter_map(|slot| match slot {
-        Some(Slot::Cell(column)) => Some(*column),
+    for &at in &others {
+        let name = heading.name(at);
+        let holds = |is: fn(&str) -> bool| {
+            preview.column(at).next().is_some() && preview.column(at).all(is)
+        };
+        let is_bare_third = heading.names.is_none() && heading.width == 3 && at == 2;
+        let may_say_presence = options.weights == Weights::Auto
+            && columns.ends != NO_ENDS
+            && (is_bare_third || names::is_presence(name));
+        let role = match names::fold(name).as_str() {
+            _ if columns.uses(at) => continue,
+            "type" | "direction" if holds(|cell| names::direction(cell).is_some()) => {
+                Role::Direction
+            }
+            _ if may_say_presence && holds(|cell| numbers::flag(cell).is_some()) => Role::Presence,
+            _ => continue,
+        };
+        columns.extras.push((role, Slot::Cell(at)));
+    }
+    let numeric = columns.weight.iter().chain(&columns.time).filter_map(|slot| match slot {
+        Slot::Cell(column) => Some(*column),
         _ => None,
     });
-    Ok(Columns { source, target, decimal: sheet.decimal(numeric), weight, time })
+    columns.decimal = Decimal::of(numeric.flat_map(|column| preview.column(column)));
+    Ok(())
 }
 
-/// The positions of `count` columns, from the likeliest source and target on. The `header` is
-/// empty if they have no names.
+/// The positions of the columns, from the likeliest source and target on.
 pub(crate) fn likely_ends(heading: &Heading) -> Vec<usize> {
-    let (header, count) = (Vec::from_iter(heading.names()), heading.width);
-    let mut columns = Vec::from_iter(0..count);
-    if !header.is_empty() {
-        let named = named_ends(header.iter().copied());
+    let mut columns = Vec::from_iter(0..heading.width);
+    if heading.names.is_some() {
+        let named = named_ends(heading.names());
         columns.sort_by_cached_key(|&column| {
-            let name = header.get(column).copied().unwrap_or_default();
+            let name = heading.name(column);
             // `id,parent` names an end, and `id,a,b` the edge.
             let property =
-                names::is_edge_property(name) && !(names::is_id(name) && header.len() == 2);
+                names::is_edge_property(name) && !(names::is_id(name) && heading.width == 2);
             let place = named.and_then(|ends| ends.iter().position(|&end| end == column));
             place.unwrap_or(2 + usize::from(property) + usize::from(names::is_index(name)))
         });
@@ -98,151 +263,6 @@ pub(crate) fn likely_ends(heading: &Heading) -> Vec<usize> {
     columns
 }
 
-pub(crate) fn find_header(sheet: &mut Sheet, options: &GraphOptions) -> Parsed<()> {
-    if options.header == Header::No {
-        return Ok(());
-    }
-    let commented = sheet.commented_header().filter(|row| {
-        named_ends(row.iter()).is_some() || (row.len() > 2 && names::is_weight(row.get(2)))
-    });
-    if commented.is_some() && sheet.text.starts_with(SPACED_HEADER) {
-        sheet.header = commented;
-        return Ok(());
-    }
-    sheet.skip_titles(count_titles(sheet))?;
-    let named = [&options.source, &options.target, &options.time].into_iter().flatten();
-    let weights = match &options.weights {
-        Weights::Column(column) => Some(column),
-        _ => None,
-    };
-    let in_first_row = |name| sheet.sample[0].iter().any(|cell| cell.eq_ignore_ascii_case(name));
-    let asked_for = named
-        .chain(weights)
-        .any(|column| matches!(column, Column::Name(name) if in_first_row(name)));
-    if options.header == Header::Yes || asked_for {
-        return sheet.take_header();
-    }
-    if is_header(sheet) {
-        sheet.notices.extend(doubtful_header(sheet));
-        return sheet.take_header();
-    }
-    let first = &sheet.sample[0];
-    let is_lone_text = |cell| !is_number(cell) && !recurs(sheet, cell, first);
-    let lone_zero = !sheet.dialect().is_spaced()
-        && names::are_numbered(first.iter())
-        && !recurs(sheet, "0", first);
-    if commented.is_none()
-        && sheet.sample.len() > 1
-        && (lone_zero || first.iter().take(2).all(is_lone_text))
-    {
-        let (line, source, target) = (sheet.line(first), quote(first.get(0)), quote(first.get(1)));
-        sheet.notices.push(message!(
-            "line {line} was read as an edge from {source} to {target}; if it is a header, give ",
-            Parameter::Header.set_to("yes")
-        ));
-    }
-    sheet.header = commented;
-    Ok(())
-}
-
-fn count_titles(sheet: &Sheet) -> usize {
-    if is_sure_header(&sheet.sample[0]) {
-        return 0;
-    }
-    // Whatever stands above an unmistakable header is a title, unless it looks like edges.
-    let is_edge = |row: &Row| {
-        row.filled() > 1
-            && (row.iter().take(2).all(is_number)
-                || row.iter().take(2).any(|id| recurs(sheet, id, row)))
-    };
-    let above_numbers = |at: usize| {
-        let (row, below) = (&sheet.sample[at], &sheet.sample[at + 1..]);
-        named_ends(row.iter()).is_some_and(|ends| {
-            below.iter().all(|row| ends.iter().all(|&end| is_number(row.get(end))))
-        })
-    };
-    let mut candidates = (0..sheet.sample.len() - 1).take(20);
-    match candidates.find(|&at| is_sure_header(&sheet.sample[at]) || above_numbers(at)) {
-        Some(header) if !sheet.sample[..header].iter().any(is_edge) => header,
-        _ => sheet
-            .count_titles(|id, row| recurs(sheet, id, row) && (row.fields > 1 || !is_number(id))),
-    }
-}
-
-fn named_ends<'a>(header: impl Iterator<Item = &'a str> + Clone) -> Option<[usize; 2]> {
+pub(super) fn named_ends<'a>(header: impl Iterator<Item = &'a str> + Clone) -> Option<[usize; 2]> {
     names::ends(header.clone()).or_else(|| Some(names::twins(header)?.0))
-}
-
-/// A notice if a header that is about to be taken could also be an edge between text ids.
-fn doubtful_header(sheet: &Sheet) -> Option<Message> {
-    let (first, second) = (&sheet.sample[0], sheet.sample.get(1)?);
-    let is_word = |&end: &usize| first.get(end).len() > 2 || first.get(end) == "to";
-    let known = named_ends(first.iter()).is_some_and(|ends| ends.iter().all(is_word));
-    let (line, names) = (sheet.line(first), some_of(first.iter()));
-    (!known && !second.iter().any(is_number)).then(|| {
-        message!(
-            "line {line} ({names}) was read as a header; if it is an edge, give ",
-            Parameter::Header.set_to("no")
-        )
-    })
-}
-
-fn is_sure_header(row: &Row) -> bool {
-    names::ends(row.iter())
-        .is_some_and(|[source, target]| names::are_surely_ends(row.get(source), row.get(target)))
-}
-
-/// Whether the first row names the columns.
-fn is_header(sheet: &Sheet) -> bool {
-    let (first, below) = (&sheet.sample[0], &sheet.sample[1..]);
-    if is_sure_header(first) || (first.get(0).is_empty() && first.len() > 2) {
-        return true;
-    }
-    if names::are_numbered(first.iter()) && below.len() > 1 {
-        return !below.iter().any(|row| row.iter().take(2).any(is_number));
-    }
-    if first.iter().any(cells::is_attributes) {
-        return false;
-    }
-    let ends = names::ends(first.iter());
-    let twins = names::twins(first.iter()).filter(|(ends, stem)| {
-        !below.iter().any(|row| ends.iter().any(|&end| names::fold(row.get(end)).starts_with(stem)))
-    });
-    let named = ends.or(twins.map(|twins| twins.0));
-    let ids = named.unwrap_or([0, 1]).map(|end| first.get(end));
-    if ids.iter().any(|id| is_number(id) || recurs(sheet, id, first)) {
-        return false;
-    }
-    let has_digit = |cell: &str| cell.bytes().any(|byte| byte.is_ascii_digit());
-    let stands_out = |(column, name): (usize, &str)| {
-        let mut cells =
-            below.iter().map(|row| row.get(column)).filter(|cell| !is_missing(cell)).peekable();
-        let numbers = cells.clone().all(is_number) && !is_number(name);
-        let codes = below.len() > 2 && cells.clone().all(has_digit) && !has_digit(name);
-        !is_missing(name) && cells.peek().is_some() && (numbers || codes)
-    };
-    named.is_some()
-        || first.iter().skip(2).any(names::is_weight)
-        || first.iter().enumerate().take(64).any(stands_out)
-}
-
-/// Whether `id` is a whole field on a later line than `row`, other than a repeat of that line.
-fn recurs(sheet: &Sheet, id: &str, row: &Row) -> bool {
-    let from_row = sheet.text[row.offset..].trim_start();
-    let (line, rest) = from_row.split_once(['\n', '\r']).unwrap_or((from_row, ""));
-    let field_ends = ['\n', '\r', '\t', '"', ' ', sheet.dialect().separator as char];
-    let is_field = |&at: &usize| {
-        let (before, after) = (&rest[..at], &rest[at + id.len()..]);
-        (before.is_empty() || before.ends_with(field_ends))
-            && (after.is_empty() || after.starts_with(field_ends))
-    };
-    let is_new_line = |at: usize| {
-        let start = rest[..at].rfind(['\n', '\r']).map_or(0, |end| end + 1);
-        rest[start..].split(['\n', '\r']).next().map(cells::trim) != Some(cells::trim(line))
-    };
-    !id.is_empty()
-        && memchr::memmem::find_iter(rest.as_bytes(), id)
-            .filter(is_field)
-            .take(1000)
-            .any(is_new_line)
 }

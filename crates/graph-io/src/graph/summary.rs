@@ -1,29 +1,38 @@
 //! The one or two lines that say what was understood.
 
-use nodelens_graph_core::{Built, Message, message};
+use nodelens_graph_core::wording::grouped;
+use nodelens_graph_core::{Graph, Merges, Message, Parameter, message};
 
+use super::edges::Edges;
 use crate::wording::count;
 
-/// Describes a graph, and on a second line what was merged or dropped to make it.
-///
-/// `weights` says where the weights came from, and `remarks` join the second line.
+/// Describes a graph, and on a second line what was merged or dropped to make it from `edges`.
 pub(super) fn describe(
-    Built { graph, merges }: &Built,
-    weights: Option<&str>,
-    remarks: &[Message],
+    graph: &Graph,
+    merges: Merges,
+    total_distance: Option<f64>,
+    edges: &Edges,
 ) -> Message {
-    let (nodes, edges) = (count(graph.node_count(), "node"), count(graph.edge_count(), "edge"));
-    let direction = if graph.is_directed() { "directed" } else { "undirected" };
-    let weights = match weights {
-        _ if !graph.is_weighted() => "unweighted".to_owned(),
-        Some(origin) => format!("weighted by {origin}"),
-        None => "weighted".to_owned(),
-    };
+    let mut first_line = Message::from(graph.to_string());
+    if let Some(origin) = edges.weights_origin.as_ref().filter(|_| graph.is_weighted()) {
+        first_line = message!(first_line, " by {origin}");
+    }
+    if let Some(total) = total_distance {
+        let total =
+            if total < 100.0 { format!("{total:.2}") } else { grouped(total.round() as u64) };
+        first_line = message!(
+            first_line,
+            " as distances, {total} in all (the shorter an edge, the stronger, unless you give ",
+            Parameter::WeightKind.set_to("strength"),
+            ")"
+        );
+    }
     let repeated = if graph.is_directed() { "repeated row" } else { "repeated or reversed row" };
     let added = match (graph.is_weighted(), merges.listed_both_ways) {
         (false, _) => "",
+        _ if total_distance.is_some() => ", keeping the shortest",
         (true, false) => ", adding the weights",
-        (true, true) => " (every edge is listed both ways, so the weights were not added)",
+        (true, true) => " (edges are listed both ways, so the way back adds no weight)",
     };
     let isolated = graph.nodes().filter(|&node| graph.degree(node) == 0).count();
     let counted = [
@@ -35,8 +44,7 @@ pub(super) fn describe(
     let counted = counted.iter().filter(|entry| entry.0 > 0);
     let counted =
         counted.map(|&(number, verb, noun, rest)| message!("{verb} ", count(number, noun), rest));
-    let first_line = message!("{nodes}, {edges}, {direction}, {weights}");
-    let details = counted.chain(remarks.iter().cloned());
+    let details = counted.chain(edges.remarks.iter().cloned());
     match details.reduce(|all, next| message!(all, "; ", next)) {
         Some(details) => message!(first_line, "\n", details),
         None => first_line,

@@ -36,7 +36,8 @@ pub(super) fn find_header(
     if header == Header::Yes || is_header(sheet, nodes) {
         return sheet.take_header();
     }
-    sheet.header = sheet.commented_header().filter(|row| row.iter().any(names::is_id));
+    let commented = sheet.commented_header().filter(|row| row.iter().any(names::is_id));
+    sheet.take_commented_header(commented);
     Ok(())
 }
 

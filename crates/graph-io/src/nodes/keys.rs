@@ -11,6 +11,10 @@ use crate::wording::{quote, some_of};
 /// The id column that gives each row to the node with its number.
 pub(super) const ROW_NUMBER: &str = "row-number";
 
+pub(crate) fn is_row_number(column: &Column) -> bool {
+    matches!(column, Column::Name(name) if name == ROW_NUMBER)
+}
+
 /// The nodes that tables are joined to.
 #[derive(Clone, Copy)]
 pub(crate) struct Nodes<'a> {
@@ -33,13 +37,18 @@ impl<'a> Nodes<'a> {
         ids.filter(|id| self.ids.index_of(id.as_ref()).is_some()).count()
     }
 
+    /// The side that a column is named after.
+    pub fn side_named(self, name: &str) -> Option<usize> {
+        let kind = names::without_id(name);
+        let is_kind =
+            |own: &String| [&*kind, kind.trim_end_matches('s')].contains(&&*names::without_id(own));
+        self.sides?.names.iter().position(is_kind)
+    }
+
     /// The `ids` of a column called `name`, spelled as the graph spells them.
     pub fn spell(self, mut ids: Texts, name: &str) -> Texts {
-        let side = self.sides.and_then(|sides| {
-            let kind = names::without_id(name);
-            let side = sides.names.iter().position(|own| names::without_id(own) == kind)?;
-            Some(sides.prefixes[side].as_str()).filter(|prefix| !prefix.is_empty())
-        });
+        let side = self.sides.zip(self.side_named(name)).map(|(sides, at)| &*sides.prefixes[at]);
+        let side = side.filter(|prefix| !prefix.is_empty());
         let plain = spelling::whole_numbers(ids.names.iter());
         if side.is_some() || plain.is_some() {
             let plain = plain.unwrap_or_else(|| ids.names.iter().map(String::from).collect());
@@ -86,6 +95,12 @@ impl<'a> Nodes<'a> {
             let (unknown, node) = (quote(unknown), quote(node));
             return Some(format!("ids are text, and the graph spells {unknown} as {node}"));
         }
+        self.explain_shift(ids)
+    }
+
+    /// Says so if all `ids` would be nodes, were they one higher or one lower.
+    pub fn explain_shift(self, ids: &NodeIds) -> Option<String> {
+        let nodes = self.ids;
         [(1, "lower"), (-1, "higher")].into_iter().find_map(|(shift, word)| {
             let shifted =
                 |id: &str| nodes.index_of(&id.parse::<i64>().ok()?.checked_add(shift)?.to_string());
@@ -96,7 +111,7 @@ impl<'a> Nodes<'a> {
 }
 
 /// The id of each row of a table.
-pub(super) struct Keys {
+pub(crate) struct Keys {
     /// Where they were, unless they are the numbers of the rows.
     pub column: Option<usize>,
     /// They have no gap.
@@ -107,7 +122,7 @@ impl Keys {
     /// Moves the ids out of `table`.
     pub fn take(table: &mut Table, asked: Option<&Column>, nodes: Option<Nodes>) -> Parsed<Self> {
         let (column, first) = match asked {
-            Some(Column::Name(name)) if name == ROW_NUMBER => {
+            Some(asked) if is_row_number(asked) => {
                 let counts_from_0 = nodes.is_some_and(|nodes| nodes.are_numbered(0, table.rows));
                 (None, usize::from(!counts_from_0))
             }
@@ -240,7 +255,7 @@ fn share_of_nodes(table: &Table, nodes: Nodes, column: usize) -> f64 {
 }
 
 /// Whether a column counts the rows, from 0 or 1.
-pub(super) fn counts_rows(values: &Values) -> bool {
+pub(crate) fn counts_rows(values: &Values) -> bool {
     let counts_from =
         |first| (0..values.len()).all(|row| values.cell(row).parse() == Ok(first + row));
     counts_from(0) || counts_from(1)

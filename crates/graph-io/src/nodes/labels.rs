@@ -8,7 +8,7 @@ use std::path::Path;
 use nodelens_graph_core::limits::check_memory;
 use nodelens_graph_core::{Labels, Message, NodeIds, NodeSplit, Parameter, message};
 
-use super::keys::{Keys, Nodes, ROW_NUMBER};
+use super::keys::{Keys, Nodes, ROW_NUMBER, is_row_number};
 use super::label_values::{self, Entry};
 use super::opening;
 use crate::dataset::Opened;
@@ -64,7 +64,7 @@ fn from_text<'a>(text: &'a str, nodes: Nodes, options: &LabelOptions) -> Parsed<
     let sheet = opening::sheet(text, Kind::Labels, Some(nodes.ids), options.header)?;
     let mut table = if lists_classes(&sheet, options) {
         // No cell can hold a NUL, so it keeps the classes apart until they become a list.
-        let is_numbered = options.id_column == Some(Column::Name(ROW_NUMBER.into()));
+        let is_numbered = options.id_column.as_ref().is_some_and(is_row_number);
         let first = usize::from(!is_numbered);
         let mut table = sheet.into_table(
             first + 1,
@@ -305,7 +305,7 @@ fn label_columns(
 }
 
 /// The one of some columns that is named as labels or, without a header, holds words among numbers.
-pub(super) fn evident_label_column(table: &Table, columns: &[usize]) -> Option<usize> {
+pub(crate) fn evident_label_column(table: &Table, columns: &[usize]) -> Option<usize> {
     let has_words = |at: usize| match &table.columns[at] {
         Values::Cells(texts) => {
             texts.names.iter().any(|cell| !is_number(cell) && !is_missing(cell))

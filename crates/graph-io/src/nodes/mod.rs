@@ -5,14 +5,14 @@ mod header;
 mod keys;
 mod label_values;
 mod labels;
-mod opening;
+pub(crate) mod opening;
 mod pairs;
 mod table;
 
 pub(crate) use arrays::ids_path;
-pub(crate) use keys::Nodes;
-pub(crate) use labels::load_labels;
+pub(crate) use keys::{Keys, Nodes, counts_rows, is_row_number};
 pub use labels::{LoadedLabels, parse_labels, read_labels};
+pub(crate) use labels::{evident_label_column, load_labels};
 pub(crate) use pairs::load_pairs;
 pub use pairs::read_pairs;
 pub(crate) use table::load_table;

@@ -6,12 +6,14 @@ use super::{arrays, header};
 use crate::dataset::Opened;
 use crate::error::{Fault, Parsed};
 use crate::frame::{Frame, Table};
+use crate::graph;
+use crate::parquet::ParquetTable;
 use crate::source::{NPY, Source};
 use crate::text::{Kind, Sheet, names};
 use crate::{Column, Encoding, Error, Header, Separator};
 
 /// Gives `read` the columns of an input. `from_text` makes them of delimited text.
-pub(super) fn with_table<T>(
+pub(crate) fn with_table<T>(
     input: Opened,
     encoding: Encoding,
     from_text: impl for<'a> FnOnce(&'a str) -> Parsed<Table<'a>>,
@@ -27,8 +29,15 @@ pub(super) fn with_table<T>(
         Opened::File(source) if source.bytes.starts_with(NPY) => {
             (source.path.clone(), Ok(arrays::read_npy(source, encoding)?))
         }
+        Opened::File(source) if source.is_parquet() => {
+            let path = source.path.clone();
+            (path, ParquetTable::open(source).and_then(|file| file.read(|_| true, usize::MAX)))
+        }
         Opened::File(source) => {
             return source.parse(encoding, |text| {
+                if let Some(table) = graph::node_table(text, &source.name) {
+                    return read(table?);
+                }
                 read(if is_json(text, &source) {
                     arrays::read_json(text)?
                 } else {
@@ -46,7 +55,7 @@ fn is_json(text: &str, source: &Source) -> bool {
 }
 
 /// The sheet of a text, past its titles and header.
-pub(super) fn sheet<'a>(
+pub(crate) fn sheet<'a>(
     text: &'a str,
     kind: Kind,
     nodes: Option<&NodeIds>,
@@ -58,7 +67,7 @@ pub(super) fn sheet<'a>(
 }
 
 /// The columns of a sheet whose rows are equally long. Those that may be ids keep their spelling.
-pub(super) fn regular_table<'a>(sheet: Sheet<'a>, id_column: Option<&Column>) -> Parsed<Table<'a>> {
+pub(crate) fn regular_table<'a>(sheet: Sheet<'a>, id_column: Option<&Column>) -> Parsed<Table<'a>> {
     let heading = sheet.heading();
     let asked = id_column.and_then(|column| heading.position(column));
     let may_be_ids = |at: usize| at == 0 || Some(at) == asked || names::is_id(heading.name(at));

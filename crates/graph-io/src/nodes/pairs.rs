@@ -9,7 +9,7 @@ use super::opening;
 use crate::dataset::Opened;
 use crate::error::Parsed;
 use crate::frame::{Table, Texts};
-use crate::graph::layout;
+use crate::graph::{header, layout};
 use crate::text::{Kind, Sheet};
 use crate::wording::quote;
 use crate::{Encoding, Error, GraphOptions, Separator};
@@ -33,7 +33,7 @@ pub(crate) fn load_pairs(
 
 fn from_text<'a>(text: &'a str, nodes: Nodes) -> Parsed<Table<'a>> {
     let mut sheet = Sheet::new(text, Kind::Pairs, Separator::Auto, Some(nodes.ids))?;
-    layout::find_header(&mut sheet, &GraphOptions::default())?;
+    header::find_header(&mut sheet, &GraphOptions::default())?;
     let width = sheet.columns();
     sheet.into_table(width, |_| true, |sheet, row| sheet.check_width(row, || A_PAIR.into()))
 }
@@ -46,6 +46,7 @@ fn read(mut table: Table, nodes: Nodes) -> Parsed<Vec<[u32; 2]>> {
     };
     let mut nodes_of = |column: usize, side: usize| {
         // Each column has the own ids of its side.
+        let side = nodes.side_named(table.heading.name(column)).unwrap_or(side);
         let name = nodes.sides.map_or("", |sides| &sides.names[side]);
         let ids: Texts = nodes.spell(table.take(column).into_texts(), name);
         let node = |row: usize| {

@@ -52,3 +52,9 @@ pub(crate) fn split_at(texts: &Texts, marks: &[char]) -> Option<Values> {
     let mark = *marks.iter().find(|&&mark| texts.names.iter().any(|cell| cell.contains(mark)))?;
     Some(Values::split(texts, |cell| cell.split(mark).map(str::trim).collect()))
 }
+
+/// The column as lists of tags such as `Comedy|Drama`, if many of its distinct cells are several.
+pub(crate) fn tags(texts: &Texts) -> Option<Values> {
+    let several = texts.names.iter().filter(|cell| cell.contains('|')).count();
+    split_at(texts, &['|']).filter(|_| 4 * several >= texts.names.len())
+}

@@ -47,6 +47,12 @@ pub(crate) fn truth(cell: &str) -> Option<bool> {
     ["false", "true"].iter().position(|word| cell.eq_ignore_ascii_case(word)).map(|at| at == 1)
 }
 
+/// The truth that a cell spells, as a word or as 0 or 1.
+pub(crate) fn flag(cell: &str) -> Option<bool> {
+    let number = plain(cell).filter(|&number| number == 0.0 || number == 1.0);
+    number.map(|number| number == 1.0).or_else(|| truth(cell))
+}
+
 /// Whether distinct cells are amounts, some with a slip or a format such as `$1,200`. Those must
 /// be refused, and not turn every amount into a class.
 pub(crate) fn look_like_amounts<'a>(mut cells: impl Iterator<Item = &'a str> + Clone) -> bool {

@@ -16,7 +16,7 @@ use crate::wording::quote;
 /// How a text is cut into fields.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Dialect {
-    /// A space stands for any run of spaces and tabs.
+    /// A space stands for any run of spaces and tabs, and a colon for two.
     pub separator: u8,
     /// Whether ids may start with `#` or `%`, so that a comment needs a space after its mark.
     pub marked_ids: bool,
@@ -146,7 +146,7 @@ impl<'a> Rows<'a> {
         let (second, length) = numbers::leading_digits(*window[gap + 1..].first_chunk()?)?;
         let mut end = gap + 1 + length;
         end += usize::from(window[end] == b'\r' && window[end + 1] == b'\n');
-        if window[gap] != self.dialect.separator || window[end] != b'\n' {
+        if window[gap] != self.dialect.separator || window[gap] == b':' || window[end] != b'\n' {
             return None;
         }
         self.at += end + 1;
@@ -192,6 +192,7 @@ impl<'a> Rows<'a> {
                 return Err(row.fault(format!("more fields than the limit of {MAX_FIELDS}")));
             }
             self.at += 1;
+            self.at += usize::from(self.dialect.separator == b':' && self.peek() == Some(b':'));
             self.skip_padding();
             if spaced && self.peek() == Some(b'#') && self.is_blank(self.at + 1) {
                 self.at = self.line_end(self.at);
@@ -210,7 +211,7 @@ impl<'a> Rows<'a> {
         let (bytes, separator) = (self.text.as_bytes(), self.dialect.separator);
         let mut end = from;
         while let Some(&byte) = bytes.get(end) {
-            if byte == separator {
+            if byte == separator && (byte != b':' || bytes.get(end + 1) == Some(&b':')) {
                 break;
             }
             if byte < b' ' {

@@ -6,12 +6,13 @@ use super::{Dialect, Row, Rows, SPACED_HEADER, cells, names, numbers};
 use crate::Separator;
 
 /// The candidates. The less likely a character is inside a cell, the earlier it stands.
-const SEPARATORS: [(Separator, u8); 5] = [
+const SEPARATORS: [(Separator, u8); 6] = [
     (Separator::Tab, b'\t'),
     (Separator::Semicolon, b';'),
     (Separator::Comma, b','),
     (Separator::Bar, b'|'),
     (Separator::Space, b' '),
+    (Separator::Colons, b':'),
 ];
 
 /// The first rows: enough to judge by, and few enough to read once per candidate.
@@ -70,6 +71,9 @@ fn guess(text: &str) -> (u8, Option<String>) {
     {
         return (b' ', None);
     }
+    if has_colons(text) {
+        return (b':', None);
+    }
     let mut rows = spaced.len();
     let mut fits = Vec::from_iter(SEPARATORS[..4].iter().map(|&(name, separator)| {
         let sample = rows_by(separator);
@@ -103,6 +107,17 @@ fn guess(text: &str) -> (u8, Option<String>) {
         }
         [best, ..] => (best.separator, None),
     }
+}
+
+/// Whether `::` separates the fields, as in MovieLens, and is not part of ids such as `std::vec`.
+fn has_colons(text: &str) -> bool {
+    let rows = sample(Rows::new(text, 0, Dialect { separator: b':', marked_ids: false }));
+    let is_word = |cell: &str| !cell.contains([' ', '\t', ',', ';', '|']);
+    let fits = |row: &Row| {
+        let starts_with_number = row.get(0).parse::<u64>().is_ok();
+        row.fields > 1 && (starts_with_number || row.iter().all(is_word))
+    };
+    !rows.is_empty() && rows.iter().all(fits)
 }
 
 /// Whether the rows open with a count and a dimension, and go on with that many values.

@@ -167,6 +167,14 @@ impl<'a> Sheet<'a> {
         self.last_comment().filter(|row| row.len() == self.width())
     }
 
+    /// Takes a comment as the header. The lines down to it are then surely no data.
+    pub fn take_commented_header(&mut self, header: Option<Row<'a>>) {
+        if header.is_some() {
+            self.rows = Rows::new(self.text, self.sample[0].offset, self.dialect());
+        }
+        self.header = header;
+    }
+
     /// The comment just above the data, cut like a row.
     pub fn last_comment(&self) -> Option<Row<'a>> {
         let above = self.text[..self.sample[0].offset].trim_end();

@@ -10,7 +10,8 @@ pub(crate) fn parse(cell: &str, decimal: Decimal) -> Result<f64, String> {
     })
 }
 
-fn date(cell: &str) -> Option<f64> {
+/// The seconds since 1970 of an ISO 8601 date.
+pub(crate) fn date(cell: &str) -> Option<f64> {
     if !matches!(cell.as_bytes(), [_, _, _, _, b'-', _, _, b'-', ..]) {
         return None;
     }

@@ -3,13 +3,13 @@
 use std::io::{self, Write};
 
 use ndarray_npy::{WriteNpyError, WriteNpyExt};
-use nodelens_graph_core::{Graph, LabelValues, Labels, NodeIds, NodeTable};
+use nodelens_graph_core::{LabelValues, Labels, NodeIds, NodeTable};
 use rayon::prelude::*;
 use serde::Serialize;
 
 use super::outputs::{Output, Sink};
-use crate::Error;
-use crate::text::{cells, numbers};
+use crate::text::{cells, numbers, spelling};
+use crate::{Error, Frame, Values, parquet};
 
 impl Output {
     /// Writes bytes as they are.
@@ -30,9 +30,14 @@ impl Output {
         let (rows, columns) = table.values().dim();
         match self.format {
             "json" => self.write(|out| write_json_table(out, table)),
+            "parquet" => {
+                let mut frame = Frame::from(table);
+                frame.columns[0] = id_column(table.ids().iter());
+                self.write_frame(&frame)
+            }
             "npy" => self.write_npy(table).map_err(|cause| self.failed(cause)),
             format => self.write(|out| {
-                let spelling = self.spelling(table.ids())?;
+                let spelling = self.spelling(table.ids().iter())?;
                 match format {
                     "emb" => writeln!(out, "{rows} {columns}")?,
                     _ => spelling.header(out, ["id"], table.columns())?,
@@ -44,65 +49,55 @@ impl Output {
         }
     }
 
-    /// Writes a graph as an edge list, with its weights. A node without edges gets a row to
-    /// itself, which reading drops again while it keeps the node.
-    pub fn write_graph(&self, graph: &Graph) -> Result<(), Error> {
-        let isolated = graph.nodes().filter(|&node| graph.degree(node) == 0);
-        let mut ends = edge_ends(graph);
-        ends.extend(isolated.map(|node| [node, node]));
-        if !graph.is_weighted() {
-            return self.write_pairs(graph.ids(), &ends);
+    /// Writes typed columns under their names. In text, a gap is empty and a list is in brackets.
+    pub fn write_frame(&self, frame: &Frame) -> Result<(), Error> {
+        let rows = frame.columns.first().map_or(0, Values::len);
+        if frame.names.len() != frame.columns.len()
+            || frame.columns.iter().any(|it| it.len() != rows)
+        {
+            return Err(self.failed(io::Error::other("its columns differ in length or lack names")));
         }
-        let mut weights: Vec<f64> = graph.edges().map(|edge| edge.weight).collect();
-        weights.resize(ends.len(), 1.0);
-        self.write_ends(graph.ids(), &ends, &[("weight", &weights)])
-    }
-
-    /// Writes `source,target` and named columns, each with a value per edge of [`Graph::edges`].
-    pub fn write_edges(&self, graph: &Graph, columns: &[(&str, &[f64])]) -> Result<(), Error> {
-        self.write_ends(graph.ids(), &edge_ends(graph), columns)
-    }
-
-    /// Writes pairs of nodes as `source,target`.
-    pub fn write_pairs(&self, ids: &NodeIds, pairs: &[[u32; 2]]) -> Result<(), Error> {
-        self.write_ends(ids, pairs, &[])
-    }
-
-    fn write_ends(
-        &self,
-        ids: &NodeIds,
-        ends: &[[u32; 2]],
-        columns: &[(&str, &[f64])],
-    ) -> Result<(), Error> {
+        if self.is_parquet() {
+            return self.write(|out| parquet::write(out, frame));
+        }
+        let separator = self.separator();
         self.write(|out| {
-            if let Some((name, values)) = columns.iter().find(|column| column.1.len() != ends.len())
-            {
-                let (values, edges) = (values.len(), ends.len());
-                return Err(io::Error::other(format!(
-                    "{name} has {values} values for {edges} edges"
-                )));
+            // As the names of ends and ids they need no quotes, which only cells of data get.
+            let mut header = Vec::new();
+            for (at, name) in frame.names.iter().enumerate() {
+                header.extend((at > 0).then_some(separator));
+                match name.as_str() {
+                    "id" | "source" => header.extend(name.bytes()),
+                    name => cells::write(&mut header, name, separator),
+                }
             }
-            let spelling = self.spelling(ids)?;
-            // Other tools expect no header above rows with spaces, but most pass over a comment.
-            let spaced = spelling.separator == b' ';
-            if !spaced || !columns.is_empty() || ids.iter().any(|id| id.parse::<u64>().is_err()) {
-                out.write_all(if spaced { b"# " } else { b"" })?;
-                spelling.header(
-                    out,
-                    ["source", "target"],
-                    columns.iter().map(|column| column.0),
-                )?;
-            }
-            write_rows(out, ends.len(), 2 + columns.len(), |line, row| {
-                spelling.row(line, &ends[row], columns.iter().map(|column| column.1[row]));
+            header.push(b'\n');
+            out.write_all(&header)?;
+            write_rows(out, rows, frame.columns.len(), |line, row| {
+                for (at, values) in frame.columns.iter().enumerate() {
+                    line.extend((at > 0).then_some(separator));
+                    match values {
+                        Values::Numbers(all) if !all[row].is_nan() => {
+                            numbers::write(line, all[row])
+                        }
+                        other => match other.cell(row) {
+                            cell if cell.is_empty() => {}
+                            cell => cells::write(line, &cell, separator),
+                        },
+                    }
+                }
             })
         })
     }
 
-    /// Writes labels as `id,NAME`. If nodes have several classes, the column `NAME` repeats.
+    /// Writes labels as `id,NAME`. If nodes have several classes, the column `NAME` repeats in
+    /// text, and holds lists in Parquet.
     pub fn write_labels(&self, ids: &NodeIds, labels: &Labels) -> Result<(), Error> {
+        if self.is_parquet() {
+            return self.write_frame(&label_frame(ids, labels));
+        }
         self.write(|out| {
-            let spelling = self.spelling(ids)?;
+            let spelling = self.spelling(ids.iter())?;
             let width = match &labels.values {
                 LabelValues::Classes(classes) => classes.of_node.iter().map(Vec::len).max(),
                 LabelValues::Numbers(_) => None,
@@ -133,12 +128,20 @@ impl Output {
 
     /// Starts a file of walks, one to a line, which takes them in batches.
     pub fn write_walks(&self, ids: &NodeIds) -> Result<WalkWriter<'_>, Error> {
-        let start =
-            || Ok(WalkWriter { output: self, spelling: self.spelling(ids)?, sink: self.open()? });
+        let start = || {
+            Ok(WalkWriter {
+                output: self,
+                spelling: self.spelling(ids.iter())?,
+                sink: self.open()?,
+            })
+        };
         start().map_err(|cause| self.failed(cause))
     }
 
-    fn write(&self, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
+    pub(super) fn write(
+        &self,
+        content: impl FnOnce(&mut (dyn Write + Send)) -> io::Result<()>,
+    ) -> Result<(), Error> {
         let write = || {
             let mut sink = self.open()?;
             content(&mut sink.writer)?;
@@ -154,7 +157,7 @@ impl Output {
             error => io::Error::other(error),
         })?;
         if let Some(ids) = &mut ids {
-            let spelling = self.spelling(table.ids())?;
+            let spelling = self.spelling(table.ids().iter())?;
             write_rows(&mut ids.writer, table.ids().len(), 1, |line, node| {
                 spelling.row(line, &[node as u32], []);
             })?;
@@ -162,14 +165,22 @@ impl Output {
         Sink::finish(ids.into_iter().chain([values]))
     }
 
-    fn spelling(&self, ids: &NodeIds) -> io::Result<Spelling> {
-        let separator = match self.format {
+    pub(super) fn is_parquet(&self) -> bool {
+        self.format == "parquet"
+    }
+
+    fn separator(&self) -> u8 {
+        match self.format {
             "csv" => b',',
             "tsv" | "npy" => b'\t',
             _ => b' ',
-        };
+        }
+    }
+
+    pub(super) fn spelling<'a>(&self, ids: impl Iterator<Item = &'a str>) -> io::Result<Spelling> {
+        let separator = self.separator();
         let (mut text, mut offsets) = (Vec::new(), vec![0]);
-        for id in ids.iter() {
+        for id in ids {
             if id.is_empty() {
                 return Err(io::Error::other("a node's id is empty, which reads back as no id"));
             }
@@ -204,14 +215,14 @@ impl WalkWriter<'_> {
 }
 
 /// The cell of every id, spelled once for all the rows that it is in.
-struct Spelling {
-    separator: u8,
+pub(super) struct Spelling {
+    pub separator: u8,
     text: Vec<u8>,
     offsets: Vec<usize>,
 }
 
 impl Spelling {
-    fn header<const N: usize>(
+    pub fn header<const N: usize>(
         &self,
         out: &mut dyn Write,
         ids: [&str; N],
@@ -227,7 +238,7 @@ impl Spelling {
     }
 
     #[inline]
-    fn row(&self, line: &mut Vec<u8>, nodes: &[u32], values: impl IntoIterator<Item = f64>) {
+    pub fn row(&self, line: &mut Vec<u8>, nodes: &[u32], values: impl IntoIterator<Item = f64>) {
         for (at, &node) in nodes.iter().enumerate() {
             line.extend((at > 0).then_some(self.separator));
             let node = node as usize;
@@ -240,12 +251,40 @@ impl Spelling {
     }
 }
 
-fn edge_ends(graph: &Graph) -> Vec<[u32; 2]> {
-    graph.edges().map(|edge| [edge.source, edge.target]).collect()
+/// Ids as whole numbers if they all are, so that they match the user's own columns, or as text.
+pub(super) fn id_column<'a>(ids: impl Iterator<Item = &'a str> + Clone) -> Values {
+    let whole = |id: &str| id.parse().ok().filter(|_| spelling::is_plain_whole(id));
+    let integers = ids.clone().map(whole).collect::<Option<_>>();
+    integers.map_or_else(|| Values::Texts(ids.collect()), Values::Integers)
+}
+
+/// Labels as a column of ids, and one of numbers, of classes or of lists of classes.
+fn label_frame(ids: &NodeIds, labels: &Labels) -> Frame {
+    let values = match &labels.values {
+        LabelValues::Numbers(numbers) => Values::Numbers(numbers.clone()),
+        LabelValues::Classes(classes) => {
+            let names = classes.of_node.iter().flatten().map(|&at| &classes.names[at as usize]);
+            let items = Values::Texts(names.collect());
+            let mut offsets = vec![0];
+            classes
+                .of_node
+                .iter()
+                .for_each(|own| offsets.push(offsets[offsets.len() - 1] + own.len()));
+            if classes.is_multi_label() {
+                Values::Lists { offsets, items: items.into() }
+            } else {
+                items
+            }
+        }
+    };
+    Frame::new([
+        ("id", id_column(labels.nodes.iter().map(|&node| ids.get(node)))),
+        (&labels.name, values),
+    ])
 }
 
 /// Formats rows of about `width` cells in parallel, and writes them in order.
-fn write_rows(
+pub(super) fn write_rows(
     out: &mut dyn Write,
     rows: usize,
     width: usize,

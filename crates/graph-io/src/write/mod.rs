@@ -1,9 +1,11 @@
 //! Outputs: checked before the work starts, and written whole or not at all.
 
+mod edges;
 mod formats;
 mod outputs;
 mod staging;
 
+pub use edges::EdgeWriter;
 pub use formats::WalkWriter;
 pub use outputs::{Content, Output, Outputs};
 pub use staging::discard_unfinished;

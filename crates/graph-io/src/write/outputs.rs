@@ -7,20 +7,22 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::staging::Provisional;
-use crate::Error;
 use crate::error::is_standard_stream;
 use crate::nodes::ids_path;
+use crate::{Error, parts};
 
 /// What an output will hold, which decides the extensions that it may have.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Content {
-    /// A node table: `.csv`, `.tsv`, `.emb`, `.npy` or `.json`.
+    /// A node table: `.csv`, `.tsv`, `.parquet`, `.emb`, `.npy` or `.json`.
     Table,
-    /// A graph, edges with values, or pairs: `.csv`, `.tsv`, or with spaces `.txt`, `.edges` or
-    /// `.edgelist`.
+    /// A graph, edges with values, or pairs: `.csv`, `.tsv`, `.parquet`, or with spaces `.txt`,
+    /// `.edges` or `.edgelist`.
     Edges,
-    /// Labels: `.csv`, `.tsv` or `.txt`.
+    /// Labels: `.csv`, `.tsv`, `.parquet` or `.txt`.
     Labels,
+    /// Any typed columns: `.csv`, `.tsv` or `.parquet`.
+    Frame,
     /// Walks: `.txt` or `.walks` with spaces, `.csv` or `.tsv`.
     Walks,
     /// Bytes or JSON, under any name.
@@ -31,9 +33,10 @@ impl Content {
     /// The first is the format of a stream.
     fn extensions(self) -> &'static [&'static str] {
         match self {
-            Self::Table => &["csv", "tsv", "emb", "npy", "json"],
-            Self::Edges => &["csv", "tsv", "txt", "edges", "edgelist"],
-            Self::Labels => &["csv", "tsv", "txt"],
+            Self::Table => &["csv", "tsv", "emb", "npy", "json", "parquet"],
+            Self::Edges => &["csv", "tsv", "txt", "edges", "edgelist", "parquet"],
+            Self::Labels => &["csv", "tsv", "txt", "parquet"],
+            Self::Frame => &["csv", "tsv", "parquet"],
             Self::Walks => &["txt", "walks", "csv", "tsv"],
             Self::Other => &[""],
         }
@@ -77,7 +80,8 @@ impl Outputs {
         let files = |input: &Path| {
             let file = if is_standard_stream(input) { Path::new("/dev/stdin") } else { input };
             let ids = (extension(input) == "npy").then(|| ids_path(input));
-            std::iter::once(file.to_owned()).chain(ids)
+            let parts = parts::list(input).unwrap_or_default();
+            std::iter::once(file.to_owned()).chain(ids).chain(parts)
         };
         let inputs = inputs.into_iter().flat_map(|input| files(input.as_ref())).collect();
         Self { inputs, claimed: HashSet::new(), staged: None, directories: Vec::new() }

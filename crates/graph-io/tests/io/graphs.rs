@@ -118,7 +118,7 @@ fn each_format_is_told_from_its_content() {
             "",
             "b-é",
         ),
-        (graphml, "format=graphml weights=cost directed", "a&>b:2.5 c"),
+        (graphml, "format=graphml weights=cost weight_kind=strength directed", "a&>b:2.5 c"),
     ]);
 }
 
@@ -136,7 +136,7 @@ fn faults_are_refused_with_their_line_and_a_way_out() {
         ("New York a {}\nOld York a {}\n", "", "line 1|quotes"),
         ("1,2\n2,3\n3;4\n", "", "line 3|1 field"),
         ("1,\n1,2\n2,3\n", "", "line 1|target is empty"),
-        ("a -> b\nb -> c\n", "", "--target 3"),
+        ("a -> b\n", "", "--target 3"),
         ("a,b\nb,c\n", "weights=cost", "--weights cost|--header yes"),
         ("x,y\n1,2\n", "weights=3", "--weights 3|x, y"),
         ("a b {'w': 1}\n", "weights=cost", "no edge has"),
@@ -147,7 +147,7 @@ fn faults_are_refused_with_their_line_and_a_way_out() {
         ("#a,b\n#c,d\n", "", "no edges|2 lines|quotes"),
         ("a\0 \0b\0\n\0", "", "line 1|--encoding utf-16le"),
         ("<!DOCTYPE html>\n<p>Not found</p>\n", "", "web page"),
-        ("{\"nodes\": [], \"links\": []}", "", "JSON"),
+        ("{\"nodes\": []}", "", "JSON|links"),
         ("digraph g {\na -> b\n}\n", "", "DOT"),
         ("% sym dynamic\n1 2 -1 5\n", "", "--weights none"),
         ("% asym signed\n1 2 -1\n", "", "line 2|negative"),
@@ -185,7 +185,7 @@ fn what_may_be_misread_gets_a_notice() {
         ("1,2\n2,3\n3,4\n4,5\n5,NA\n", "1 node: NA"),
         ("A1,A2\nB1,B2\n", "line 1|--header no"),
         ("0,1\n1,2\n2,3\n", "line 1|--header yes"),
-        ("1.0,2.0\n", "ids are text"),
+        ("1.5,2.5\n", "ids are text"),
         ("Zoe\u{308},b\nb,zoë\n", "look alike"),
         ("% sym unweighted\n% 9 3 3\n1 2\n", "9 rows|cut short"),
     ] {

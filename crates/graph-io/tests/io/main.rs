@@ -1,6 +1,8 @@
 //! Tests of the readers and writers through their public interface.
 
+mod datasets;
 mod expected;
+mod exports;
 mod graphs;
 mod node_rows;
 mod outputs;

@@ -95,11 +95,11 @@ proptest! {
 
     #[test]
     fn edge_lists(graph in graphs(ids(awkward()))) {
-        with_outputs(Content::Edges, &["csv", "tsv", "txt"], |output, path| {
+        with_outputs(Content::Edges, &["csv", "tsv", "txt", "parquet"], |output, path| {
             output.write_graph(&graph).unwrap();
             assert_eq!(read_graph(path, &options(direction(&graph))).unwrap().graph, graph, "{path:?}");
             let pairs = [[1, 0], [0, 1], [1, 0]];
-            output.write_pairs(graph.ids(), &pairs).unwrap();
+            output.edge_writer(&graph, None).write_pairs(&pairs).unwrap();
             assert_eq!(read_pairs(path, graph.ids(), Default::default()).unwrap(), pairs, "{path:?}");
         });
     }
@@ -109,7 +109,7 @@ proptest! {
         let ids = NodeIds::new(ids).unwrap();
         let values = Array2::from_shape_fn((ids.len(), names.len()), |(row, at)| values[3 * row + at]);
         let table = NodeTable::new(ids.clone(), names, values).unwrap();
-        with_outputs(Content::Table, &["csv", "tsv", "json", "emb", "npy"], |output, path| {
+        with_outputs(Content::Table, &["csv", "tsv", "json", "emb", "npy", "parquet"], |output, path| {
             output.write_table(&table).unwrap();
             let keeps_names = !["emb", "npy"].iter().any(|end| path.extension().unwrap() == *end);
             let expected = if keeps_names { table.clone() } else { NodeTable::embedding(ids.clone(), table.values().to_owned()).unwrap() };
@@ -124,7 +124,7 @@ proptest! {
         let classes = LabelValues::Classes(Classes::from_names(&classes));
         for (values, kind) in [(classes, "kind=classes missing_label=none"), (LabelValues::Numbers(numbers), "kind=numbers")] {
             let labels = Labels { name: name.clone(), nodes: vec![0, ids.len() as u32 - 1], values };
-            with_outputs(Content::Labels, &["csv", "tsv", "txt"], |output, path| {
+            with_outputs(Content::Labels, &["csv", "tsv", "txt", "parquet"], |output, path| {
                 output.write_labels(&ids, &labels).unwrap();
                 assert_eq!(read_labels(path, &ids, &options(kind)).unwrap().labels, labels, "{path:?}");
             });

@@ -6,7 +6,7 @@ use clap::Args;
 use nodelens_graph_core::Dataset;
 use nodelens_graph_io::{
     Column, Encoding, Format, GraphFiles, GraphOptions, Header, InputOptions, Inputs, LabelKind,
-    MissingLabel, Separator, Weights,
+    MissingLabel, Separator, WeightKind, Weights,
 };
 
 use super::Session;
@@ -16,15 +16,39 @@ use crate::Error;
 #[derive(Debug, Clone, Default, Args)]
 #[command(about = None, long_about = None)]
 pub struct GraphFlags {
-    /// An edge list, or a Matrix Market, KONECT, GraphML, GML, Pajek or adjacency-list file; - is standard input
+    /// An edge list as text or Parquet, a folder of its parts, or a graph in one of the --format formats; - is standard input
     pub graph: PathBuf,
+    /// What is known about the nodes: a row per node, rows of id,attribute[,value], a Matrix Market file, or the graph's own file; may be repeated
+    #[arg(long, help_heading = "Attributes", value_name = "FILE")]
+    pub attributes: Vec<PathBuf>,
+    /// Columns of the edge list, such as a signed rating, to sum up for each node as attributes
+    #[arg(long, help_heading = "Attributes", value_name = "A,B", value_delimiter = ',')]
+    pub edge_attributes: Vec<Column>,
+    /// Columns of the attributes to leave out
+    #[arg(long, help_heading = "Attributes", value_name = "A,B", value_delimiter = ',')]
+    pub ignore_columns: Vec<Column>,
     /// Keep the direction of edges
     #[arg(long, help_heading = "Reading")]
     pub directed: bool,
     /// The column of weights, by name or by position from 1, or none
     #[arg(long, help_heading = "Reading", value_name = "COLUMN", default_value_t)]
     pub weights: Weights,
-    /// The graph's format: edgelist, adjlist, mtx, konect, graphml, gml or pajek
+    /// What the weights are: strength or distance. A length, distance, cost or duration is told by its name
+    #[arg(long, help_heading = "Reading", value_name = "KIND", default_value_t)]
+    pub weight_kind: WeightKind,
+    /// The sources and the targets are two kinds of node, such as users and films
+    #[arg(long, help_heading = "Reading")]
+    pub two_sided: bool,
+    /// The sources and the targets are one set of nodes, whatever their columns are called
+    #[arg(long, help_heading = "Reading", conflicts_with = "two_sided")]
+    pub one_sided: bool,
+    /// Your own split: a column of train, validation and test, in the labels or the edge list
+    #[arg(long, help_heading = "Reading", value_name = "COLUMN")]
+    pub split_column: Option<Column>,
+    /// Keep the graph's ids as written: 8.0 is not 8, and the attribute `name` names no node
+    #[arg(long, help_heading = "Reading")]
+    pub literal_ids: bool,
+    /// The graph's format: edgelist, adjlist, mtx, konect, graphml, gml, pajek, sif, json or parquet
     #[arg(long, help_heading = "Reading", default_value_t)]
     pub format: Format,
     /// The column of sources
@@ -39,13 +63,13 @@ pub struct GraphFlags {
     /// Whether the graph's first row names its columns: yes or no
     #[arg(long, help_heading = "Reading", default_value_t)]
     pub header: Header,
-    /// What separates the graph's fields: tab, semicolon, comma, bar or space
+    /// What separates the graph's fields: tab, semicolon, comma, bar, space or colons
     #[arg(long, help_heading = "Reading", default_value_t)]
     pub separator: Separator,
     /// The encoding of files that have no byte-order mark, such as windows-1252
     #[arg(long, help_heading = "Reading", default_value_t)]
     pub encoding: Encoding,
-    /// The column of node ids in labels or, without labels, in tables [default: id or node, else the first]
+    /// The column of node ids in labels and attributes or, without those, in tables [default: id or node, else the first]
     #[arg(long, help_heading = "Reading", value_name = "COLUMN")]
     pub id_column: Option<Column>,
     /// Whether the first row of tables and labels names their columns: yes or no
@@ -54,7 +78,7 @@ pub struct GraphFlags {
 }
 
 impl GraphFlags {
-    /// The files of the graph alone.
+    /// The files of the graph and its attributes.
     pub(super) fn files(&self) -> GraphFiles {
         self.files_with(Inputs::default(), &TableFlags::default(), None)
     }
@@ -69,6 +93,12 @@ impl GraphFlags {
         let options = GraphOptions {
             directed: self.directed,
             weights: self.weights.clone(),
+            weight_kind: self.weight_kind,
+            two_sided: self.two_sided,
+            one_sided: self.one_sided,
+            edge_attributes: self.edge_attributes.clone(),
+            split_column: None,
+            literal_ids: self.literal_ids,
             format: self.format,
             source: self.source.clone(),
             target: self.target.clone(),
@@ -86,11 +116,18 @@ impl GraphFlags {
             label_column: labels.label_column,
             label_kind: labels.label_kind,
             missing_label: labels.missing_label,
-            split_column: None,
+            ignore_columns: self.ignore_columns.clone(),
+            split_column: self.split_column.clone(),
             drop_unknown: labels.drop_unknown,
         };
-        let inputs = Inputs { labels: labels.labels, ..inputs };
+        let inputs =
+            Inputs { attributes: self.attributes.clone(), labels: labels.labels, ..inputs };
         GraphFiles::new(&self.graph, options, inputs, &input_options)
+    }
+
+    /// The paths of [`files`](Self::files), which no output may overwrite.
+    pub(super) fn paths(&self) -> Vec<PathBuf> {
+        self.files().paths()
     }
 
     /// Reads the graph, and says what was understood.

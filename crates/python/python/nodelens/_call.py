@@ -13,7 +13,6 @@ _BAR = 24
 _MAX_THREADS = 1024
 
 
-
 class Call:
     """A context in which to call the native module, which reads `threads` and calls `show`."""
 

@@ -5,7 +5,7 @@ never becomes a Python object per value.
 """
 
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from numbers import Integral, Real
@@ -58,7 +58,7 @@ def is_missing(value: object) -> bool:
 
 def frame_of(frame: Any, spell: Spell) -> Frame:
     """The columns of a frame. pandas' index comes first, unless it only numbers the rows."""
-    if not hasattr(frame, "iloc"):
+    if not hasattr(type(frame), "iloc"):
         names = getattr(frame, "column_names", None) or frame.columns
         return Frame(list(names), [column_of(frame[name], spell) for name in names])
     index = frame.index
@@ -187,8 +187,8 @@ def _of_objects(values: Sequence[Any], spell: Spell) -> Column:
     are_numbers = all(issubclass(kind, Real) and kind is not bool for kind in present)
     if are_numbers and not any(issubclass(kind, Integral) for kind in present):
         return Column("numbers", np.array(values, np.float64))
-    if dict in types:
-        values = [str(value) if isinstance(value, dict) else value for value in values]
+    if not all(issubclass(kind, Hashable) for kind in types):
+        values = [value if isinstance(value, Hashable) else str(value) for value in values]
     position: dict[Any, int] = {}
     codes = [position.setdefault(value, len(position)) for value in values]
     is_text = all(isinstance(value, str) or is_missing(value) for value in position)

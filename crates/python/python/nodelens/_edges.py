@@ -1,129 +1,157 @@
 """Takes the edges out of other libraries' objects, without importing those libraries."""
 
-from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _native
-from ._columns import is_missing
+from ._columns import Frame, Spell, column_of, frame_of, is_frame, plain_texts
+
+_SIDE_ATTRIBUTES = ("bipartite", "type")
 
 
 @dataclass
-class Rows:
-    """Edges as the native module reads them."""
+class Edges:
+    """An object's edges, as the native module reads them."""
 
-    ends: NDArray[np.int64]
-    """The source and then the target of each edge."""
-    nodes: list[Any] | None
-    """What `ends` holds positions in, or None if it holds the ids themselves."""
-    weights: NDArray[np.float64] | None = None
-    times: NDArray[np.float64] | None = None
+    columns: Frame
+    """A row for each edge. Unless there are `ends`, two of the columns hold them."""
+    ends: NDArray[np.uint32] | None = None
+    """The source and then the target of each edge, as positions in `nodes` or in a matrix."""
+    nodes: list[Any] | None = None
+    """The nodes in the source's own order, which results keep, if it lists them."""
+    node_columns: Frame = field(default_factory=Frame)
+    shape: tuple[int, int] | None = None
+    """That of a matrix whose rows and columns are two kinds of node."""
     directed: bool = False
-    has_order: bool = False
-    """Whether the source lists its nodes in an order of its own, which results then keep."""
     notices: list[str] = field(default_factory=list)
 
 
-@dataclass
-class Reading:
-    """The arguments of `Graph` that say how to read an object."""
-
-    directed: bool | None
-    weights: Any
-    time: Any
-    source: str | int | None
-    target: str | int | None
-
-    def __post_init__(self) -> None:
-        word = self.weights if isinstance(self.weights, str) else ""
-        self.finds_weights = word == "auto"
-        if word in ("auto", "none"):
-            self.weights = None
-
-
-def rows_of(data: Any, reading: Reading) -> Rows:
-    """The edges of a graph object, a sparse matrix, a frame or an array."""
-    if hasattr(data, "is_multigraph"):
-        return _networkx(data, reading)
-    if hasattr(data, "get_edgelist"):
-        return _igraph(data, reading)
-    if hasattr(data, "tocoo"):
-        return _sparse(data.tocoo(), reading)
-    if hasattr(data, "columns"):
-        return _frame(data, reading)
+def edges_of(data: Any, directed: bool | None, two_sided: bool) -> Edges:
+    """The edges of a graph object, a matrix, a frame or an array."""
+    if hasattr(type(data), "is_multigraph"):
+        return _networkx(data.to_directed(as_view=True) if directed else data)
+    if hasattr(type(data), "get_edgelist"):
+        return _igraph(data.as_directed() if directed else data)
+    if hasattr(type(data), "tocoo"):
+        return _sparse(data.tocoo(), directed, two_sided)
+    if hasattr(type(data), "iloc") and is_frame(data):
+        # Two rows under the default labels are more likely two edges.
+        if data.index.equals(data.columns) and list(data.columns) != [0, 1]:
+            return _adjacency_frame(data, directed)
+        data = data.reset_index(drop=True)
+    if is_frame(data):
+        return Edges(frame_of(data, _speller()))
     if isinstance(data, Iterable) and not isinstance(data, bytes):
-        return _with_columns(_pairs(data), reading, {})
+        return _pairs(data)
     raise TypeError(
         "a graph is a path, a networkx or igraph graph, a SciPy sparse matrix, a pandas or polars "
         f"frame of edges, or an array of edges; got {type(data).__name__}"
     )
 
 
-def _networkx(graph: Any, reading: Reading) -> Rows:
-    if reading.directed and not graph.is_directed():
-        graph = graph.to_directed(as_view=True)
+def node_attributes(graph: Any) -> tuple[list[Any], dict[Any, Any]] | None:
+    """The nodes of a networkx or igraph graph, and their attributes by name."""
+    if hasattr(type(graph), "is_multigraph"):
+        return list(graph), by_name([values for _, values in graph.nodes(data=True)])
+    if hasattr(type(graph), "get_edgelist"):
+        columns = {name: graph.vs[name] for name in graph.vs.attributes()}
+        return columns.pop("name", list(range(graph.vcount()))), columns
+    return None
+
+
+def by_name(records: Sequence[Mapping[Any, Any]]) -> dict[Any, list[Any]]:
+    """A column for each key of the `records`, with None where one lacks it."""
+    names = dict.fromkeys(chain.from_iterable(records))
+    return {name: [record.get(name) for record in records] for name in names}
+
+
+def frame_from(columns: Mapping[Any, Any]) -> Frame:
+    """A frame of these columns."""
+    return Frame(plain_texts(columns), [column_of(it, plain_texts) for it in columns.values()])
+
+
+def distinct_texts(nodes: list[Any]) -> list[str]:
+    """A text for each node that is the same in every run, and tells 1 from "1"."""
+    if len(set(nodes)) < len(nodes):
+        raise ValueError("several nodes have the same name; rename them, or drop the names")
+    texts: dict[str, None] = {}
+    for at, node in enumerate(nodes):
+        kind: Any = type(node)
+        shows_address = kind.__repr__ is object.__repr__ and kind.__str__ is object.__str__
+        text = "" if shows_address else str(node)
+        while not text or text in texts:
+            text += f"#{at}"
+        texts[text] = None
+    return list(texts)
+
+
+def _speller() -> Spell:
+    """Spells plain values as they print, and other objects apart, the same in every column."""
+    known: dict[Any, None] = {}
+
+    def spell(objects: list[Any]) -> list[str]:
+        if set(map(type, objects)) in ({str}, {int}, {bool}, {float}):
+            return plain_texts(objects)
+        known.update(dict.fromkeys(objects))
+        text_of = dict(zip(known, distinct_texts(list(known)), strict=True))
+        return [text_of[value] for value in objects]
+
+    return spell
+
+
+def _networkx(graph: Any) -> Edges:
     position = {node: at for at, node in enumerate(graph)}
-    ends = np.fromiter(map(position.__getitem__, chain.from_iterable(graph.edges())), np.int64)
-    attributes = [values for _, _, values in graph.edges(data=True)]
-    names = dict.fromkeys(chain.from_iterable(attributes))
-    columns = {name: (values.get(name) for values in attributes) for name in names}
-    rows = Rows(ends, list(graph), directed=graph.is_directed(), has_order=True)
-    return _with_columns(rows, reading, columns)
+    ends = map(position.__getitem__, chain.from_iterable(graph.edges()))
+    return _listed(graph, ends, by_name([values for _, _, values in graph.edges(data=True)]))
 
 
-def _igraph(graph: Any, reading: Reading) -> Rows:
-    if reading.directed and not graph.is_directed():
-        graph = graph.as_directed()
-    ends = np.fromiter(chain.from_iterable(graph.get_edgelist()), np.int64)
-    nodes = graph.vs["name"] if "name" in graph.vs.attributes() else list(range(graph.vcount()))
+def _igraph(graph: Any) -> Edges:
     columns = {name: graph.es[name] for name in graph.es.attributes()}
-    rows = Rows(ends, nodes, directed=graph.is_directed(), has_order=True)
-    return _with_columns(rows, reading, columns)
+    return _listed(graph, chain.from_iterable(graph.get_edgelist()), columns)
 
 
-def _sparse(matrix: Any, reading: Reading) -> Rows:
-    if len(matrix.shape) != 2 or matrix.shape[0] != matrix.shape[1]:
-        raise ValueError(f"an adjacency matrix must be square, got the shape {matrix.shape}")
+def _listed(graph: Any, ends: Iterable[int], columns: Mapping[Any, Any]) -> Edges:
+    nodes, attributes = node_attributes(graph) or ([], {})
+    sides = frame_from({name: attributes[name] for name in _SIDE_ATTRIBUTES if name in attributes})
+    edges = Edges(frame_from(columns), np.fromiter(ends, np.uint32), nodes, sides)
+    return replace(edges, directed=graph.is_directed())
+
+
+def _sparse(matrix: Any, directed: bool | None, two_sided: bool) -> Edges:
+    if len(matrix.shape) != 2:
+        raise ValueError(f"an adjacency matrix has two axes, got the shape {matrix.shape}")
+    if (summed := matrix.tocsr()).nnz < matrix.nnz:
+        matrix = summed.tocoo()
     stored = matrix.data != 0
-    ends = np.stack([matrix.row[stored], matrix.col[stored]], axis=1, dtype=np.int64)
-    rows = Rows(ends.ravel(), list(range(matrix.shape[0])))
-    if reading.directed is None and (matrix != matrix.T).nnz:
-        rows.notices.append("the matrix is not symmetric; directed=True keeps its arcs")
-    values = matrix.data[stored]
-    return _with_columns(rows, reading, {} if (values == 1).all() else {"weight": values})
+    edges = _cells(matrix.row[stored], matrix.col[stored], matrix.data[stored])
+    if two_sided or matrix.shape[0] != matrix.shape[1]:
+        return replace(edges, shape=matrix.shape)
+    is_symmetric = directed is not None or not (summed != summed.T).nnz
+    return _square(edges, list(range(matrix.shape[0])), is_symmetric)
 
 
-def _frame(frame: Any, reading: Reading) -> Rows:
-    columns = {name: frame[name] for name in frame.columns}
-    source, target, *others = (
-        _name(asked, columns) if isinstance(asked, str | int) else None
-        for asked in (reading.source, reading.target, reading.weights, reading.time)
-    )
-    names = list(columns)
-    likely, _ = _native.edge_columns([str(name) for name in names])
-    free = (names[at] for at in likely if names[at] not in (source, target, *others))
-    source, target = (next(free, None) if end is None else end for end in (source, target))
-    if source is None or target is None or source == target:
-        raise ValueError(f"a frame of edges needs a source and a target; its columns are {names}")
-    both = columns.pop(source), columns.pop(target)
-    arrays = [column.to_numpy() for column in both]
-    if all(_fits_int64(array) for array in arrays):
-        rows = Rows(np.stack(arrays, axis=1, dtype=np.int64).ravel(), None)
-    else:
-        rows = _pairs(zip(*(column.to_list() for column in both), strict=True))
-    return _with_columns(rows, reading, {name: frame[name] for name in names}, (source, target))
+def _adjacency_frame(frame: Any, directed: bool | None) -> Edges:
+    matrix = frame.to_numpy(np.float64, na_value=0.0)
+    rows, columns = np.nonzero(matrix)
+    is_symmetric = directed is not None or np.array_equal(matrix, matrix.T)
+    return _square(_cells(rows, columns, matrix[rows, columns]), list(frame.index), is_symmetric)
 
 
-def _fits_int64(array: NDArray[Any]) -> bool:
-    limit = np.iinfo(np.int64).max
-    return array.dtype.kind == "i" or (array.dtype.kind == "u" and array.max(initial=0) <= limit)
+def _cells(rows: NDArray[Any], columns: NDArray[Any], values: NDArray[Any]) -> Edges:
+    ends = np.stack([rows, columns], axis=1).astype(np.uint32).ravel()
+    return Edges(frame_from({} if (values == 1).all() else {"weight": values}), ends)
 
 
-def _pairs(edges: Any) -> Rows:
+def _square(edges: Edges, nodes: list[Any], is_symmetric: bool) -> Edges:
+    notices = [] if is_symmetric else ["the matrix is not symmetric; directed=True keeps its arcs"]
+    return replace(edges, nodes=nodes, notices=notices)
+
+
+def _pairs(edges: Any) -> Edges:
     advice = (
         "pass weights as `weights=`, an edge index of two rows transposed, "
         "and an adjacency matrix as a SciPy sparse one"
@@ -132,68 +160,15 @@ def _pairs(edges: Any) -> Rows:
         edges = np.asarray(edges)
         if edges.ndim != 2 or edges.shape[1] != 2:
             raise ValueError(f"an array of edges has the shape (m, 2), got {edges.shape}; {advice}")
-        # As from numpy.loadtxt.
-        if edges.dtype.kind == "f" and ((edges == np.rint(edges)) & (abs(edges) < 2**53)).all():
-            edges = edges.astype(np.int64)
-        if _fits_int64(edges):
-            return Rows(np.ascontiguousarray(edges, np.int64).ravel(), None)
-        edges = edges.tolist()
-    position: dict[Hashable, int] = {}
-    ends = []
-    for edge in edges:
-        if isinstance(edge, str) or not hasattr(edge, "__len__") or len(edge) != 2:
-            raise ValueError(f"an edge is a pair of ids, got {edge!r}; {advice}")
-        for end in edge:
-            ends.append(position.setdefault(end, len(position)))
-    if any(map(is_missing, position)):
-        raise ValueError("an edge's source or target is missing; fill it in or remove the row")
-    return Rows(np.array(ends, np.int64), list(position))
-
-
-def _name(asked: str | int, columns: dict[Any, Any]) -> Any:
-    """The column that is called `asked`, or else stands at that position from 1."""
-    if asked in columns:
-        return asked
-    if isinstance(asked, int) and 1 <= asked <= len(columns):
-        return list(columns)[asked - 1]
-    raise ValueError(f"the edges have no column or attribute {asked!r}; they have {list(columns)}")
-
-
-def _with_columns(
-    rows: Rows, reading: Reading, columns: dict[Any, Any], ends: tuple[Any, ...] = ()
-) -> Rows:
-    """Fills in direction, weights and times. Either of the last two may be among the `columns`."""
-
-    def values(asked: Any) -> NDArray[Any]:
-        column = columns[_name(asked, columns)] if isinstance(asked, str | int) else asked
-        array = np.asarray(column if hasattr(column, "__array__") else list(column))
-        if array.ndim != 1:
-            raise ValueError(f"weights and times are one value per edge, got {array.shape}")
-        return array
-
-    weights = reading.weights
-    if reading.finds_weights:
-        names = [name for name in columns if name not in ends]
-        _, named = _native.edge_columns([str(name) for name in names])
-        if len(named) > 1:
-            found = [names[at] for at in named]
-            raise ValueError(f"{found} are all named as weights; choose with `weights=`")
-        weights = names[named[0]] if named else None
-    if weights is not None:
-        array = values(weights)
-        # An edge without the attribute weighs 1, as it does in networkx.
-        filled = (
-            [1 if weight is None else weight for weight in array] if array.dtype == "O" else array
-        )
-        rows.weights = np.asarray(filled, np.float64)
-        if (rows.weights < 0).any():
-            raise ValueError(f"negative weight {rows.weights.min()}; weights=None ignores weights")
-    if reading.time is not None:
-        times = values(reading.time)
-        if times.dtype.kind not in "iuf":
-            since_1970 = times.astype("datetime64[us]") - np.datetime64(0, "s")
-            times = since_1970 / np.timedelta64(1, "s")
-        rows.times = times.astype(np.float64)
-    if reading.directed is not None:
-        rows.directed = reading.directed
-    return rows
+        ends = edges.ravel()
+    else:
+        edges = list(edges)
+        for edge in edges:
+            if isinstance(edge, str) or not hasattr(edge, "__len__") or len(edge) != 2:
+                raise ValueError(f"an edge is a pair of ids, got {edge!r}; {advice}")
+        ends = list(chain.from_iterable(edges))
+    both = column_of(ends, _speller())
+    if both.kind == "lists":
+        raise TypeError("an id cannot be a list, a set or an array; use a tuple")
+    columns = [replace(both, array=both.array[end::2]) for end in (0, 1)]
+    return Edges(Frame(["source", "target"], columns))

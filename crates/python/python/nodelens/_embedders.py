@@ -1,7 +1,9 @@
 """The methods as scikit-learn estimators, though scikit-learn need not be installed."""
 
+import importlib
 import inspect
 import json
+import sys
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -66,23 +68,46 @@ class Embedder:
         self._graph, self.embedding_, self.ids_ = graph, Embedding(found, graph), graph.ids
         return self
 
-    def fit_transform(self, X: Any, y: object = None) -> NDArray[np.float64]:
+    def fit_transform(self, X: Any, y: object = None) -> Any:
         """Fits, and gives the vector of each of `ids_`."""
-        return self.fit(X).embedding_.to_numpy().copy()
+        return self._output(self.fit(X).embedding_.to_numpy().copy(), self.ids_)
 
-    def transform(self, X: Any) -> NDArray[np.float64]:
+    def transform(self, X: Any) -> Any:
         """The vector of each of `Graph(X).ids`, in the fitted space.
 
         A grown or different graph takes a method whose entry in `methods()` has `has_model`.
         """
         fitted, graph = self._fitted(), as_graph(X, self.threads)
         if graph._native.equals(self._graph._native):
-            return graph._in_order(self._graph._by_row(fitted.to_numpy())).copy()
+            vectors = graph._in_order(self._graph._by_row(fitted.to_numpy())).copy()
+            return self._output(vectors, graph.ids)
         if self._model is None:
             raise ValueError(f"{fitted.method} can transform only the graph that it was fitted on")
         with Call(self.threads, self.progress) as call:
             found = _native.apply(graph._native, self._model, self.seed, call)
-        return Embedding(found, graph).to_numpy()
+        return self._output(Embedding(found, graph).to_numpy(), graph.ids)
+
+    def set_output(self, *, transform: str | None = None) -> Self:
+        """Has vectors come as an array ("default"), or as a frame of "pandas", indexed by id, or
+        of "polars". None changes nothing."""
+        if transform not in (None, "default", "pandas", "polars"):
+            raise ValueError(f'`transform` is "default", "pandas" or "polars", got {transform!r}')
+        if transform is not None:
+            # scikit-learn's `clone` keeps an attribute of this name.
+            self._sklearn_output_config = {"transform": transform}
+        return self
+
+    def _output(self, vectors: NDArray[np.float64], ids: list[Any]) -> Any:
+        sklearn = sys.modules.get("sklearn")
+        usual = sklearn.get_config()["transform_output"] if sklearn else "default"
+        kind = getattr(self, "_sklearn_output_config", {}).get("transform", usual)
+        if kind == "default":
+            return vectors
+        library, columns = importlib.import_module(kind), self._fitted().columns
+        if kind == "polars":
+            return library.DataFrame(vectors, schema=columns, orient="row")
+        index = library.Index(ids, name="id", tupleize_cols=False)
+        return library.DataFrame(vectors, index=index, columns=columns)
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[Any]:
         """The name of each column."""

@@ -78,10 +78,11 @@ def compare(
             one per job on an executor.
         progress: Whether to show progress. By default it shows in terminals and notebooks.
         **reading: How the inputs are read. Besides the keywords of `Graph`:
+            attributes: As in `Graph`. A column that repeats the labels is left out.
             label_kind: "classes", "numbers", or "multi-label" for a row per class of a node.
             label_column: The column of labels, in a file or a frame.
             missing_label: The value that means "no label", or "none".
-            id_column: The column of ids in labels or, without labels, in tables.
+            id_column: The column of ids in labels and attributes or, without those, in tables.
             table_header: Whether the first row of files of tables and labels names their columns.
             drop_unknown: Whether to skip the labels of nodes that the graph lacks.
             allow_missing: Whether to score only the nodes that every table has.

@@ -54,7 +54,7 @@ class Table:
         return pandas.DataFrame(self._values, index=index, columns=self.columns)
 
     def save(self, path: FilePath) -> None:
-        """Writes .csv, .tsv, .emb (word2vec text), .npy or .json, as the extension says."""
+        """Writes .csv, .tsv, .parquet, .emb (word2vec text), .npy or .json, by the extension."""
         with Call() as call:
             _native.save_table(self._incoming(), path, call)
 

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from ._call import Call, given, to_json
 from ._comparison import Comparison
-from ._graph import Graph, as_graph
+from ._graph import Graph
+from ._inputs import dataset
 from ._plans import compare
 
 __all__ = [
@@ -38,7 +39,7 @@ def split_links(
     graph: Any, *, test: float | None = None, validation: float | None = None, seed: int = 0
 ) -> Split:
     """Holds out the shares `test` and `validation` of the edges: the latest, if they have times."""
-    graph = as_graph(graph, None)
+    graph = dataset(graph)
     settings = to_json({"split": given(test=test, validation=validation, seed=seed)})
     with Call() as call:
         whole, train = graph._native.split(settings, call)
@@ -129,7 +130,8 @@ def cluster(
         restarts: The runs of k-means, of which the tightest is kept.
     """
     evaluations = {"cluster": given(clusters=clusters, restarts=restarts)}
-    return _measure(graph, embeddings, evaluations, labels=labels, label_kind="classes", **options)
+    options = {"label_kind": "classes", **options}
+    return _measure(graph, embeddings, evaluations, labels=labels, **options)
 
 
 def communities(

@@ -46,7 +46,7 @@ impl Embed {
             self.set.iter().try_fold(self.method.clone(), |method, set| method.assigned(set));
         let method = assigned.map_err(Error::usage)?;
         self.dim.map(limits::check_dimension).transpose()?;
-        let mut outputs = Outputs::new([&self.graph.graph]);
+        let mut outputs = Outputs::new(self.graph.paths());
         let output = session.claim(&mut outputs, &self.output, Content::Table)?;
         let model_file =
             self.save_model.as_ref().map(|path| session.claim(&mut outputs, path, Content::Other));
@@ -83,7 +83,7 @@ pub struct Apply {
 impl Apply {
     /// Runs the command.
     pub fn run(&self, session: &mut Session) -> Result<Answer, Error> {
-        let mut outputs = Outputs::new([&self.model, &self.graph.graph]);
+        let mut outputs = Outputs::new(self.graph.paths().iter().chain([&self.model]));
         let output = session.claim(&mut outputs, &self.output, Content::Table)?;
         let model = session.read(|| self.read_model())?;
         let (dataset, seed) = (self.graph.read(session)?, session.seed);
@@ -133,7 +133,7 @@ impl Walks {
     pub fn run(&self, session: &mut Session) -> Result<Answer, Error> {
         let mut settings = nodelens_embeddings::Walks::default();
         self.set.iter().try_for_each(|set| settings.assign(set)).map_err(Error::usage)?;
-        let mut outputs = Outputs::new([&self.graph.graph]);
+        let mut outputs = Outputs::new(self.graph.paths());
         let output = session.claim(&mut outputs, &self.output, Content::Walks)?;
         let graph = self.graph.read(session)?.graph;
 

@@ -293,22 +293,22 @@ fn export(
     session: &mut Session,
 ) -> Result<Answer, Error> {
     links.split.validate().map_err(Error::usage)?;
-    let mut outputs = Outputs::new([&graph.graph]).all_at_once();
+    let mut outputs = Outputs::new(graph.paths()).all_at_once();
     outputs.directory(folder)?;
     let files = SPLIT_FILES.iter().map(|name| outputs.claim(folder.join(name), Content::Edges));
     let files = files.collect::<Result<Vec<_>, _>>()?;
     let dataset = graph.read(session)?;
     let split = session.compute(|_| crate::split_links(&dataset, links))?;
     session.tell(split.notices.clone());
+    let sides = dataset.sides.as_ref();
     session.write(|| {
-        files[0].write_graph(&split.train)?;
+        files[0].edge_writer(&split.train, sides).write_graph()?;
         let pairs = [&split.validation, &split.test]
             .into_iter()
             .flat_map(|set| [&set.edges, &set.non_edges]);
-        files[1..]
-            .iter()
-            .zip(pairs)
-            .try_for_each(|(file, pairs)| file.write_pairs(split.train.ids(), pairs))?;
+        files[1..].iter().zip(pairs).try_for_each(|(file, pairs)| {
+            file.edge_writer(&dataset.graph, sides).write_pairs(pairs)
+        })?;
         outputs.commit(&[])
     })?;
     let [train, validation, test] =

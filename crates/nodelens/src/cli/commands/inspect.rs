@@ -58,7 +58,7 @@ impl Features {
     pub fn run(&self, session: &mut Session) -> Result<Answer, Error> {
         let (options, seed) = (self.features.options(), session.seed);
         options.settings(seed)?;
-        let mut outputs = Outputs::new([&self.graph.graph]);
+        let mut outputs = Outputs::new(self.graph.paths());
         let output = session.claim(&mut outputs, &self.output, Content::Table)?;
         let dataset = self.graph.read(session)?;
         let found =

@@ -40,7 +40,7 @@ impl Motifs {
     /// Runs the command.
     pub fn run(&self, session: &mut Session) -> Result<Answer, Error> {
         let motif = MotifOptions::parse_motif(&self.motif)?;
-        let mut outputs = Outputs::new([&self.graph.graph]);
+        let mut outputs = Outputs::new(self.graph.paths());
         let mut claim = |path: &Option<PathBuf>, content| {
             path.as_ref().map(|path| session.claim(&mut outputs, path, content)).transpose()
         };
@@ -58,7 +58,8 @@ impl Motifs {
             }
             if let Some(file) = edges {
                 let (count, weight) = counted.per_edge(&Monitor::default())?;
-                file.write_edges(&dataset.graph, &[("count", &count), ("weight", &weight)])?;
+                file.edge_writer(&dataset.graph, dataset.sides.as_ref())
+                    .write_edges(&[("count", &count), ("weight", &weight)])?;
             }
             Ok::<_, Error>(())
         })?;

@@ -3,27 +3,31 @@
 use nodelens_graph_core::{Message, NodeIds, Parameter, message};
 use rayon::prelude::*;
 
+use super::columns::Columns;
 use super::edges::Edges;
+use super::layout::Preview;
 use crate::GraphOptions;
 use crate::error::{Fault, Parsed};
 use crate::text::numbers::{self, is_number};
 use crate::text::{Row, Sheet, cells, lookalikes, names, spelling};
 use crate::wording::{count, quote, some_of};
 
-/// Refuses tables whose first two columns would make a wrong graph without any fault.
-pub(super) fn refuse_other_layouts(sheet: &Sheet) -> Parsed<()> {
-    let or_force =
-        || message!("if it is an edge list, give ", Parameter::Format.set_to("edgelist"));
-    let (first, width, rows) = (&sheet.sample[0], sheet.columns(), sheet.sample.len());
-    // Of a large matrix, the sample holds only the first rows.
-    let fits = width > 100 || rows + usize::from(sheet.header.is_some()) == width;
-    let labelled = sheet.header.as_ref().is_some_and(|header| {
-        fits && !names::are_surely_ends(header.get(0), header.get(1))
-            && header.iter().skip(1).zip(sheet.column(0)).all(|(name, id)| name == id)
-    });
-    let square = sheet.header.is_none()
-        && fits
-        && sheet.sample.iter().enumerate().all(|(at, row)| {
+fn or_force() -> Message {
+    message!("if it is an edge list, give ", Parameter::Format.set_to("edgelist"))
+}
+
+/// Refuses an adjacency matrix, whose first two columns would make a graph without any fault.
+pub(super) fn refuse_matrix(preview: &Preview) -> Parsed<()> {
+    let (heading, width, rows) = (&preview.heading, preview.heading.width, &preview.rows);
+    // Of a large matrix, the preview holds only the first rows.
+    let fits = |labels: usize| width > 100 || rows.len() + labels == width;
+    let labelled = heading.names.is_some()
+        && fits(1)
+        && !names::are_surely_ends(heading.name(0), heading.name(1))
+        && heading.names().skip(1).zip(rows).all(|(name, row)| name == row.get(0));
+    let square = names::are_numbered(heading.names())
+        && fits(0)
+        && rows.iter().enumerate().all(|(at, row)| {
             row.len() == width && row.iter().all(is_number) && (width > 4 || row.get(at) == "0")
         });
     if width > 2 && (labelled || square) {
@@ -33,6 +37,12 @@ pub(super) fn refuse_other_layouts(sheet: &Sheet) -> Parsed<()> {
             or_force()
         )));
     }
+    Ok(())
+}
+
+/// Refuses other texts whose first two columns would make a wrong graph without any fault.
+pub(super) fn refuse_other_layouts(sheet: &Sheet, columns: &Columns) -> Parsed<()> {
+    let (first, width, rows) = (&sheet.sample[0], sheet.columns(), sheet.sample.len());
     if sheet.header.is_some() {
         return Ok(());
     }
@@ -58,7 +68,7 @@ pub(super) fn refuse_other_layouts(sheet: &Sheet) -> Parsed<()> {
             "more than two fields come before the attributes; put ids with spaces in quotes",
         ));
     }
-    if ["->", "--", "=>", "→", "-"].contains(&first.get(1)) && first.len() > 2 {
+    if ["->", "--", "=>", "→", "-"].contains(&first.get(columns.ends[1])) && first.len() > 2 {
         let arrow = quote(first.get(1));
         return Err(first.fault(message!(
             "the target would be {arrow}; give ",
@@ -111,12 +121,14 @@ pub(super) fn odd_rows(sheet: &Sheet, edges: &Edges, options: &GraphOptions) -> 
     notices
 }
 
+/// Whether all ids are whole numbers in their plain spelling, about which there is no doubt.
+pub(super) fn are_plain_numbers(ids: &NodeIds) -> bool {
+    ids.iter().all(spelling::is_plain_whole)
+}
+
 /// Notices about ids that are probably slips.
 pub(super) fn odd_ids(ids: &NodeIds) -> Vec<Message> {
-    let is_plain = |id: &str| {
-        id.bytes().all(|byte| byte.is_ascii_digit()) && (id.len() == 1 || !id.starts_with('0'))
-    };
-    if ids.iter().all(is_plain) {
+    if are_plain_numbers(ids) {
         return Vec::new();
     }
     let mut sorted = Vec::from_iter(ids.iter());

@@ -1,9 +1,0 @@
-//! GraphML.
-#![no_main]
-
-use nodelens_graph_io::Format;
-
-libfuzzer_sys::fuzz_target!(|data: &[u8]| nodelens_graph_io_fuzz::read_graph(
-    data,
-    &[Format::GraphMl]
-));

@@ -1,0 +1,8 @@
+//! Parquet, to and from typed columns, on the `parquet` crate's column readers and writers.
+
+mod decoding;
+mod reading;
+mod writing;
+
+pub(crate) use reading::ParquetTable;
+pub(crate) use writing::write;
