@@ -278,6 +278,10 @@ pub(crate) fn run(
         return Err(Error::NoEdges { nodes: graph.node_count() });
     }
 
+    if request.sides.as_ref().is_some_and(|sides| sides.of_node.len() != graph.node_count()) {
+        return Err(Error::Refused("the sides are those of another graph".into()));
+    }
+
     let mut context = Context { request, motif_degrees: None, learned, about, notices: Vec::new() };
     let mut graph = graph.clone();
     if graph.is_weighted() && about.ignores_weights.is_some() {

@@ -3,11 +3,12 @@
 use nodelens_graph_core::Graph;
 use nodelens_motifs::{Motif, Refinement};
 
+use crate::roles::triangle_cost;
 use crate::{
     About, Context, Cost, Embedder, Error, Field, Learned, Operation, Settings, Trained, Value,
 };
 
-const TRIANGLES: Operation = Operation::new("mo-: count an edge's triangles", 200.0);
+const TRIANGLES: Operation = Operation::new("mo-: count an edge's triangles", 160.0);
 const MOTIFS: Operation = Operation::new("mo-: count an edge's larger motifs", 3000.0);
 
 settings! {
@@ -93,7 +94,9 @@ impl Embedder for Refined {
 
     fn cost(&self, graph: &Graph, dimension: usize) -> Cost {
         let count = if self.offer.motif == Some(Motif::Triangle) { TRIANGLES } else { MOTIFS };
-        self.base.cost(graph, dimension) * 1.1 + count * graph.edge_count() as f64
+        self.base.cost(graph, dimension) * 1.1
+            + triangle_cost(graph)
+            + count * graph.edge_count() as f64
     }
 
     fn train(&self, graph: &Graph, context: &mut Context) -> Result<Trained, Error> {

@@ -323,3 +323,68 @@ fn new_nodes_are_placed_in_their_groups_and_known_ones_stay() {
         assert!(share_in_own_group(&applied, 120..160, 0..120) > 0.95, "{method}");
     }
 }
+
+#[test]
+fn no_shape_of_graph_is_estimated_to_cost_many_times_a_usual_one() {
+    let pairs = Vec::from_iter((0..20_000).map(|pair| (2 * pair, 2 * pair + 1)));
+    let shapes = [
+        generators::complete(350),
+        generators::ring(30_000),
+        generators::star(30_000),
+        graph(40_000, &pairs, Direction::Undirected),
+    ];
+    let usual =
+        PowerLaw { nodes: 20_000, edges: 40_000, ..PowerLaw::default() }.generate(0).unwrap().graph;
+    for method in every_method() {
+        let seconds = |graph: &Graph| method.cost(graph, 128).seconds();
+        for (at, shape) in shapes.iter().enumerate() {
+            assert!(seconds(shape) < 5.0 * seconds(&usual), "{method}, shape {at}");
+        }
+    }
+}
+
+#[test]
+fn a_wide_embedding_of_a_tiny_graph_is_narrowed_or_costs_in_proportion() {
+    let club = generators::karate_club();
+    for method in every_method() {
+        let seconds = |dimension| method.cost(&club, dimension).seconds();
+        assert!(seconds(2048) <= 17.0 * seconds(128), "{method}");
+    }
+}
+
+#[test]
+fn the_smallest_dimensions_are_given_exactly() {
+    let club = generators::karate_club();
+    for method in Method::all() {
+        for dimension in 2..=3 {
+            let request = Request { dimension: Some(dimension), ..request(&method, &club) };
+            let table = method.embed(&club, &request).unwrap().table;
+            assert_eq!(table.columns().len(), dimension, "{method}");
+        }
+    }
+}
+
+#[test]
+fn a_model_with_a_damaged_count_is_refused_or_gives_finite_vectors() {
+    let club = generators::karate_club();
+    for method in ["blend", "hops", "prone"].map(|name| Method::named(name).unwrap()) {
+        let request = request(&method, &club);
+        let trained = method.embed(&club, &Request { keep_model: true, ..request.clone() });
+        let saved = Model::new(method, trained.unwrap().learned.unwrap()).to_json();
+        let keys = ["columns", "rank", "dimension", "position"];
+        let places = keys.iter().flat_map(|key| {
+            saved
+                .match_indices(&format!("{key}\":"))
+                .map(|(at, key)| at + key.len())
+                .collect::<Vec<_>>()
+        });
+        for start in places.take(40) {
+            let end = start + saved[start..].find([',', '}']).unwrap();
+            for count in [0, 1, 5000, u64::MAX] {
+                let damaged = format!("{}{count}{}", &saved[..start], &saved[end..]);
+                let applied = Model::from_json(&damaged).and_then(|it| it.apply(&club, &request));
+                assert!(applied.iter().all(|it| it.table.values().iter().all(|x| x.is_finite())));
+            }
+        }
+    }
+}

@@ -146,9 +146,16 @@ pub fn symmetric_eigen(matrix: ArrayView2<f64>) -> Result<Eigen, NoConvergence> 
         return Err(NoConvergence);
     }
     #[cfg(feature = "lapack")]
-    return eigen_by_lapack(matrix);
+    let decompose = eigen_by_lapack;
     #[cfg(not(feature = "lapack"))]
-    eigen_by_faer(matrix)
+    let decompose = eigen_by_faer;
+    // Many eigenvalues that are zero but for rounding can stall the iteration. A shift moves them
+    // away from zero, and changes no eigenvector.
+    decompose(matrix).or_else(|NoConvergence| {
+        let shift = matrix.fold(0.0, |largest, entry| entry.abs().max(largest));
+        let shifted = decompose((shift * Array2::eye(matrix.nrows()) + matrix).view())?;
+        Ok(Eigen { values: shifted.values - shift, ..shifted })
+    })
 }
 
 #[cfg(any(test, not(feature = "lapack")))]

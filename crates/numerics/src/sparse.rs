@@ -4,7 +4,7 @@
 //! panel stays in the cache on graphs where the whole dense matrix would not.
 
 use ndarray::parallel::prelude::*;
-use ndarray::{Array2, ArrayView1, Axis, NdFloat};
+use ndarray::{Array2, ArrayView1, ArrayViewMut2, Axis, NdFloat};
 use rayon::prelude::{IndexedParallelIterator, ParallelSliceMut};
 
 use crate::{memory, simd};
@@ -98,16 +98,96 @@ impl<'a, T: NdFloat> Sparse<'a, T> {
 
     #[inline(always)]
     fn row_times(&self, row: usize, panel: &[Lanes<T>]) -> Lanes<T> {
-        let entries = self.offsets[row]..self.offsets[row + 1];
         let mut sum = Lanes::zero();
+        self.for_each_term(
+            row,
+            panel,
+            #[inline(always)]
+            |value, lanes| sum.add_scaled(value, lanes),
+        );
+        sum
+    }
+
+    /// Visits each entry of `row` off the diagonal, with the row of `panel` that it multiplies.
+    #[inline(always)]
+    fn for_each_term<P>(&self, row: usize, panel: &[P], mut visit: impl FnMut(T, &P)) {
+        let entries = self.offsets[row]..self.offsets[row + 1];
         let terms = self.columns[entries.clone()].iter().zip(&self.values[entries.clone()]);
         for (at, (&column, &value)) in entries.zip(terms) {
             if let Some(&later) = self.columns.get(at + simd::LOOK_AHEAD) {
                 simd::prefetch(panel, later as usize);
             }
-            sum.add_scaled(value, &panel[column as usize]);
+            visit(value, &panel[column as usize]);
         }
-        sum
+    }
+}
+
+impl Sparse<'_, f32> {
+    /// The product with `dense`, whose entries are first rounded to 8 significant bits.
+    ///
+    /// Twice as many of those fit a cache line, which nearly halves the time on a large graph.
+    /// `check` is called before each panel, and can end the work.
+    pub fn times_rounded<E>(
+        &self,
+        mut dense: Array2<f32>,
+        check: impl Fn() -> Result<(), E>,
+    ) -> Result<Array2<f32>, E> {
+        let mut panel = memory::with_capacity(dense.nrows());
+        for columns in dense.axis_chunks_iter_mut(Axis(1), 2 * LANES) {
+            check()?;
+            self.multiply_rounded(columns, &mut panel);
+        }
+        Ok(dense)
+    }
+
+    fn multiply_rounded(&self, mut columns: ArrayViewMut2<f32>, panel: &mut Vec<Lanes<u32>>) {
+        let pack = |row: ArrayView1<f32>| {
+            let mut whole = [0.0f32; 2 * LANES];
+            whole[..row.len()].copy_from_slice(row.as_slice().expect("rows are contiguous"));
+            let rounded = |at: usize| whole[at].to_bits().wrapping_add(0x8000) & HIGH;
+            Lanes(std::array::from_fn(|lane| rounded(lane) | rounded(LANES + lane) >> 16))
+        };
+        columns
+            .outer_iter()
+            .into_par_iter()
+            .with_min_len(BLOCK_ROWS)
+            .map(pack)
+            .collect_into_vec(panel);
+        // With a mask that it knows, the compiler loads the halves one by one.
+        let (panel, mask) = (&panel[..], std::hint::black_box(HIGH));
+        let blocks = columns.axis_chunks_iter_mut(Axis(0), BLOCK_ROWS).into_par_iter();
+        blocks.enumerate().for_each(|(block, mut out)| {
+            simd::vectorized(
+                #[inline(always)]
+                || {
+                    for (row, out) in (block * BLOCK_ROWS..).zip(out.rows_mut()) {
+                        let mut sums = [[0.0f32; LANES]; 2];
+                        add_pairs(&mut sums, self.diagonal[row], &panel[row], mask);
+                        self.for_each_term(
+                            row,
+                            panel,
+                            #[inline(always)]
+                            |value, pairs| add_pairs(&mut sums, value, pairs, mask),
+                        );
+                        let out = out.into_slice().expect("rows are contiguous");
+                        out.copy_from_slice(&sums.as_flattened()[..out.len()]);
+                    }
+                },
+            )
+        });
+    }
+}
+
+/// The half of an `f32` that holds its sign, its exponent and 8 significant bits.
+const HIGH: u32 = 0xffff_0000;
+
+/// Adds `scale` times the high half of each of `pairs` to the first sums, and the low half to the
+/// second. `mask` is [`HIGH`].
+#[inline(always)]
+fn add_pairs([high, low]: &mut [[f32; LANES]; 2], scale: f32, pairs: &Lanes<u32>, mask: u32) {
+    for lane in 0..LANES {
+        high[lane] += scale * f32::from_bits(pairs.0[lane] & mask);
+        low[lane] += scale * f32::from_bits(pairs.0[lane] << 16);
     }
 }
 
@@ -157,5 +237,7 @@ proptest::proptest! {
         let dense = Array2::from_shape_fn((9, width), |(row, at)| (row * at % 7) as f32);
         let product = map_panels(dense.clone(), |_, panel| Ok::<_, ()>(matrix.times(&panel)));
         proptest::prop_assert_eq!(product.unwrap(), matrix.to_dense().dot(&dense));
+        let rounded = matrix.times_rounded(&dense * 1.001, || Ok::<_, ()>(()));
+        proptest::prop_assert_eq!(rounded.unwrap(), matrix.to_dense().dot(&dense));
     }
 }

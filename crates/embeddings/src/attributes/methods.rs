@@ -80,9 +80,13 @@ fn train(
     Ok(Trained { learned: request.keep_model.then(keep), ..trained })
 }
 
-/// The attributes themselves are not known here, so this takes them to be wide.
+/// A cost is estimated without the attributes, so it takes them to be wide.
+fn usual_width(graph: &Graph, dimension: usize) -> usize {
+    dimension.max(USUAL_DIMENSION).min(graph.node_count())
+}
+
 fn reduction_cost(graph: &Graph, dimension: usize) -> Cost {
-    dense_cost(graph, dimension.max(USUAL_DIMENSION), 6.0)
+    dense_cost(graph, usual_width(graph, dimension), 6.0)
 }
 
 fn unblocked(vectors: &Array2<f32>) -> Trained {
@@ -138,7 +142,7 @@ impl Embedder for S2gc {
 
     fn cost(&self, graph: &Graph, dimension: usize) -> Cost {
         reduction_cost(graph, dimension)
-            + product_cost(graph, dimension.max(USUAL_DIMENSION)) * self.steps as f64
+            + product_cost(graph, usual_width(graph, dimension)) * self.steps as f64
     }
 
     fn train(&self, graph: &Graph, context: &mut Context) -> Result<Trained, Error> {
@@ -170,7 +174,7 @@ impl Embedder for Hops {
     }
 
     fn cost(&self, graph: &Graph, dimension: usize) -> Cost {
-        let width = dimension.max(USUAL_DIMENSION);
+        let width = usual_width(graph, dimension);
         reduction_cost(graph, dimension)
             + (product_cost(graph, width) + dense_cost(graph, width, 2.0)) * self.hops as f64
     }
@@ -179,7 +183,8 @@ impl Embedder for Hops {
         let ways: &[&str] = if graph.is_directed() { &["out", "in"] } else { &["hop"] };
         let blocks = 1 + ways.len() * self.hops;
         train(graph, context, blocks, |reduced, dimension, projector| {
-            let mut widths = (0..blocks).map(|block| (dimension + blocks - 1 - block) / blocks);
+            let mut widths =
+                (0..blocks).map(|block| dimension.saturating_sub(block).div_ceil(blocks));
             let own = reduced.leading(widths.next().unwrap_or(0), projector)?;
             let mut parts = vec![("attributes".to_owned(), own)];
             let walks = Propagation::means_each_way(graph, &projector.request.monitor);

@@ -12,7 +12,7 @@ use nodelens_graph_core::Graph;
 use nodelens_graph_core::wording::count;
 use serde::{Deserialize, Serialize};
 
-use self::community::Communities;
+use self::community::{Communities, LargeScale};
 use self::neighbors::Surroundings;
 use self::plan::{Findings, Plan, Share};
 use crate::attributes::Reduced;
@@ -146,19 +146,20 @@ impl Blend {
             attributes: surroundings.transpose()?,
         };
         let dimension = self.dimension(&findings, context)?;
-        let most = Plan::new(&findings, dimension).share(BlendBlock::Community).columns;
-        let communities = Communities::find(&undirected, most, request)?;
+        let widest = Plan::new(&findings, dimension);
+        widest.check(graph.node_count())?;
+        let most = widest.share(BlendBlock::Community).columns;
+        let large_scale = match ingredients.attributes {
+            Some(_) => LargeScale::BESIDE_ATTRIBUTES,
+            None => LargeScale::ALONE,
+        };
+        let communities = Communities::find(&undirected, most, large_scale, request)?;
         findings.community_strength = communities.strength;
         let plan = Plan::new(&findings, dimension);
 
         let community = match self.kept(BlendBlock::Community, &plan) {
             0 => None,
-            _ => Some(communities.block(
-                graph,
-                plan.share(BlendBlock::Community),
-                ingredients.attributes.is_some(),
-                request,
-            )?),
+            _ => Some(communities.block(graph, plan.share(BlendBlock::Community), request)?),
         };
         let keep = |block: &Array2<f32>| Placement::new(graph, block.view());
         let communities = community.as_ref().filter(|_| request.keep_model).map(keep);

@@ -1,4 +1,6 @@
 //! Shares out the columns, and weighs the blocks, by what the graph shows.
+//!
+//! The numbers here were set on the validation nodes of public tasks, which docs/blend.md names.
 
 use nodelens_graph_core::limits;
 use serde::{Deserialize, Serialize};
@@ -31,6 +33,12 @@ pub(super) struct Share {
     pub columns: usize,
     /// The root mean square length of its rows, which is its weight in a distance.
     pub length: f64,
+}
+
+impl Share {
+    fn new(columns: f64, length: f64) -> Self {
+        Self { columns: columns.round() as usize, length }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -70,48 +78,68 @@ impl Findings {
         ramp(self.degree_spread, 0.3, 1.0)
     }
 
+    /// The most columns that a block should learn from so few nodes.
+    fn affordable(&self) -> f64 {
+        (self.nodes / NODES_PER_COLUMN).max(4) as f64
+    }
+
+    fn community_share(&self) -> Share {
+        let strength = self.community_strength;
+        let (wanted, weight) = match self.attributes {
+            None => (USUAL_MOST as f64, 1.0),
+            Some(_) => {
+                // Where attributes agree along edges, labels mostly do too. Where they do not and
+                // all nodes look alike, as in a mesh, communities are mere positions.
+                let fewest = between(32.0, 112.0, self.role_variety());
+                (between(fewest, 176.0, self.agreement()), 0.45)
+            }
+        };
+        // Weak communities still tell something, but only where there are nodes to learn it from.
+        let useful = wanted * between(0.25, 1.0, ramp(strength, 0.0, 0.5));
+        let affordable = self.affordable() * between(0.25, 1.0, strength * strength);
+        Share::new(useful.min(affordable).max(2.0), weight * between(0.2, 1.0, strength))
+    }
+
+    fn role_share(&self) -> Share {
+        let columns = between(12.0, 22.0, ramp(self.degree_spread, 0.1, 0.5));
+        let (length, agreement) = (between(0.2, 1.0, self.role_variety()), self.agreement());
+        match self.attributes {
+            None if self.nodes < 2000 => Share::new(columns, 0.7 * length),
+            None => Share::new(1.5 * columns, 0.7 * length),
+            Some(_) => Share::new(
+                columns.min(between(22.0, 14.0, agreement)),
+                length * between(1.0, 0.3, agreement),
+            ),
+        }
+    }
+
+    fn attribute_share(&self) -> Share {
+        let columns = between(80.0, 44.0, self.agreement()).min(2.0 * self.affordable());
+        Share::new(columns, between(0.6, 0.35, self.agreement()))
+    }
+
+    fn neighbor_share(&self) -> Share {
+        if self.attributes.as_ref().is_some_and(|attributes| attributes.is_narrow) {
+            return Share::new(80.0, 1.6);
+        }
+        let columns = between(40.0, 30.0, self.agreement()).min(self.affordable());
+        Share::new(columns, between(0.4, 1.0, self.agreement()))
+    }
+
     /// What each block gets when no dimension is asked for.
     fn usual_shares(&self) -> [Share; 4] {
-        let (agreement, variety) = (self.agreement(), self.role_variety());
-        let affordable = (self.nodes / NODES_PER_COLUMN).max(4) as f64;
-        let mut community = (USUAL_MOST as f64, between(0.2, 1.0, self.community_strength));
-        let mut role =
-            (between(12.0, 22.0, ramp(self.degree_spread, 0.1, 0.5)), between(0.2, 1.0, variety));
-        let (mut own, mut around) = ((0.0, 0.0), (0.0, 0.0));
-        match &self.attributes {
-            None => role = (role.0 * if self.nodes < 2000 { 1.0 } else { 1.5 }, 0.7 * role.1),
-            Some(attributes) => {
-                // If attributes agree along edges, labels mostly do too. Smoothed attributes then
-                // say most, and communities are worth their columns.
-                community = (between(64.0, 176.0, agreement), 0.45 * community.1);
-                role = (
-                    role.0.min(between(22.0, 14.0, agreement)),
-                    role.1 * between(1.0, 0.3, agreement),
-                );
-                own = (
-                    between(80.0, 44.0, agreement).min(2.0 * affordable),
-                    between(0.6, 0.35, agreement),
-                );
-                around = match attributes.is_narrow {
-                    true => (80.0, 1.6),
-                    false => (
-                        between(40.0, 30.0, agreement).min(affordable),
-                        between(0.4, 1.0, agreement),
-                    ),
-                };
-            }
-        }
-        community.0 = (community.0.min(affordable)
-            * between(0.25, 1.0, self.community_strength.powi(2)))
-        .max(2.0);
-
-        let mut shares = [community, role, own, around]
-            .map(|(columns, length)| Share { columns: columns.round() as usize, length });
+        let mut shares = [
+            self.community_share(),
+            self.role_share(),
+            self.attribute_share(),
+            self.neighbor_share(),
+        ];
         for (share, capacity) in shares.iter_mut().zip(self.capacities()) {
             share.columns = share.columns.min(capacity);
         }
-        let others: usize = shares[1..].iter().map(|share| share.columns).sum();
-        shares[0].columns = shares[0].columns.min(USUAL_MOST - others);
+        let [community, others @ ..] = &mut shares;
+        let others: usize = others.iter().map(|share| share.columns).sum();
+        community.columns = community.columns.min(USUAL_MOST - others);
         shares
     }
 
@@ -176,10 +204,13 @@ impl Plan {
         self.shares[block as usize]
     }
 
-    /// Refuses a saved plan whose columns are past the limits, on a graph of so many `nodes`.
+    /// Refuses a plan whose columns are past the limits, on a graph of so many `nodes`.
     pub fn check(&self, nodes: usize) -> Result<(), Error> {
         let columns = self.shares.iter().fold(0, |sum: usize, it| sum.saturating_add(it.columns));
         limits::check_dimension(columns)?;
-        Ok(limits::check_memory("the blend", 16.0 * nodes as f64 * columns as f64)?)
+        Ok(limits::check_memory(
+            format_args!("a blend of {columns} dimensions"),
+            20.0 * nodes as f64 * columns as f64,
+        )?)
     }
 }

@@ -148,3 +148,11 @@ fn a_model_gives_new_nodes_the_blocks_of_their_group() {
         model.apply(&arcs, &request(600, 0.7)).unwrap_err().to_string().contains("not directed")
     );
 }
+
+#[test]
+fn a_large_star_has_a_blend() {
+    // Nearly all of its eigenvalues are zero.
+    let embedding =
+        Blend::default().embed(&generators::star(100_000), &Request::with_dimension(40));
+    assert!(embedding.unwrap().table.values().iter().all(|value| value.is_finite()));
+}

@@ -7,17 +7,19 @@ use nodelens_graph_core::{Graph, Monitor};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::features::{Base, Columns, Feature};
+use super::features::{Base, Columns, Feature, triangle_cost};
 use super::pruning::{log_bins, survivors};
 use crate::{About, Context, Cost, Embedder, Error, Family, Learned, Operation, Trained};
 
-const EGONET: Operation = Operation::new("refex: count an edge in egonets", 100.0);
+const EGONET: Operation = Operation::new("refex: count an edge in egonets", 60.0);
 const AGGREGATE: Operation = Operation::new("refex: sum a feature over an edge", 2.0);
 const BIN: Operation = Operation::new("refex: bin a value", 80.0);
 
 /// The most features that are kept unless more are asked for. Pruning alone lets their number
 /// double with each generation on large graphs.
 const USUAL_MOST: usize = 64;
+/// More roles than nodes say nothing, and cost the cube of their number. So many are still cheap.
+pub(super) const ALWAYS_POSSIBLE_ROLES: usize = 128;
 /// The top of the range of `generations`.
 const MOST_GENERATIONS: usize = 16;
 
@@ -67,6 +69,11 @@ impl Refex {
         let mut columns = Columns::new(graph, context)?;
         let possible = columns.roots.len() * ((2 << self.generations) - 1);
         let why = format!("{} generations hold only so many features", self.generations);
+        let most_roles = graph.node_count().max(ALWAYS_POSSIBLE_ROLES);
+        let (possible, why) = match exactly || possible <= most_roles {
+            true => (possible, why),
+            false => (most_roles, format!("{} nodes have no more roles", graph.node_count())),
+        };
         let limit = if exactly { Context::dimension } else { Context::dense_dimension };
         let asked = context.wanted_dimension().map(|_| limit(context, possible, &why));
         let (least, most) = match asked.transpose()? {
@@ -196,7 +203,7 @@ impl Embedder for Refex {
 
     fn cost(&self, graph: &Graph, dimension: usize) -> Cost {
         let (nodes, edges) = (graph.node_count() as f64, graph.edge_count() as f64);
-        EGONET * edges + (AGGREGATE * edges + BIN * nodes) * dimension as f64
+        triangle_cost(graph) + EGONET * edges + (AGGREGATE * edges + BIN * nodes) * dimension as f64
     }
 
     fn train(&self, graph: &Graph, context: &mut Context) -> Result<Trained, Error> {

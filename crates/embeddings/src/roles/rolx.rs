@@ -6,6 +6,7 @@ use nodelens_numerics::{dense, kmeans, random};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::refex::ALWAYS_POSSIBLE_ROLES;
 use super::{Refex, RefexModel, nmf};
 use crate::distinct::{Distinct, select_rows};
 use crate::{About, Context, Cost, Embedder, Error, Family, Learned, Operation, Trained};
@@ -139,7 +140,10 @@ impl Embedder for Rolx {
     }
 
     fn cost(&self, graph: &Graph, dimension: usize) -> Cost {
-        let (nodes, roles) = (graph.node_count() as f64, dimension as f64);
+        let (nodes, roles) = (
+            graph.node_count() as f64,
+            dimension.min(graph.node_count().max(ALWAYS_POSSIBLE_ROLES)) as f64,
+        );
         let rows = nodes.min(SAMPLE as f64) * self.iterations as f64 + 12.0 * nodes;
         self.refex.cost(graph, dimension.max(32)) + UPDATE * (rows * roles * (roles + 64.0))
     }

@@ -7,10 +7,10 @@ use super::RingBudget;
 use super::autoencoder::Autoencoder;
 use super::second_ring::{Census, wedges};
 use crate::distinct::Distinct;
-use crate::roles::closing_edges;
+use crate::roles::{closing_edges, triangle_cost};
 use crate::{About, Context, Cost, Embedder, Error, Family, Operation, Trained};
 
-const FIRST_RING: Operation = Operation::new("lsme: count an edge in first rings", 100.0);
+const FIRST_RING: Operation = Operation::new("lsme: count an edge in first rings", 60.0);
 const TRAIN: Operation = Operation::new("lsme: train a unit for a step", 1000.0);
 
 /// The length of a signature.
@@ -83,7 +83,10 @@ impl Embedder for Lsme {
 
     fn cost(&self, graph: &Graph, dimension: usize) -> Cost {
         let training = TRAIN * (self.steps as f64 * (dimension as f64 + 40.0));
-        FIRST_RING * graph.edge_count() as f64 + self.rings.cost(graph, true) + training
+        triangle_cost(graph)
+            + FIRST_RING * graph.edge_count() as f64
+            + self.rings.cost(graph, true)
+            + training
     }
 
     fn train(&self, graph: &Graph, context: &mut Context) -> Result<Trained, Error> {

@@ -3,7 +3,6 @@
 use ndarray::{Array2, Zip};
 use nodelens_graph_core::{Graph, limits};
 use nodelens_numerics::random;
-use nodelens_numerics::sparse::map_panels;
 
 use crate::weights::{Weights, product_cost};
 use crate::{
@@ -63,7 +62,7 @@ impl FastRp {
         let mut means = self.start(&weights, dimension, request.seed);
         let mut sum = Array2::zeros(means.dim());
         for share in hops {
-            means = map_panels(means, |_, panel| request.check()().map(|()| walk.times(&panel)))?;
+            means = walk.times_rounded(means, request.check())?;
             if share > 0.0 {
                 Zip::from(sum.rows_mut()).and(means.rows()).par_for_each(|mut sum, mean| {
                     sum.scaled_add(share as f32 / mean.dot(&mean).sqrt().max(1e-18), &mean);
@@ -89,7 +88,8 @@ impl Embedder for FastRp {
 
     fn cost(&self, graph: &Graph, dimension: usize) -> Cost {
         let cells = graph.node_count() as f64 * dimension as f64;
-        (product_cost(graph, dimension) + CELL * cells) * self.hop_weights().len() as f64
+        (product_cost(graph, dimension.div_ceil(2)) + CELL * cells)
+            * self.hop_weights().len() as f64
     }
 
     fn train(&self, graph: &Graph, context: &mut Context) -> Result<Trained, Error> {

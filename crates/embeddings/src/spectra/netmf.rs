@@ -2,7 +2,7 @@
 
 use ndarray::parallel::prelude::*;
 use ndarray::{Array2, ArrayView2, Axis};
-use nodelens_graph_core::Graph;
+use nodelens_graph_core::{Graph, limits};
 use nodelens_numerics::svd::{self, RandomizedSvd};
 use nodelens_numerics::{dense, random, simd};
 
@@ -112,6 +112,8 @@ impl NetMf {
         let (landmarks, rows) =
             (sample(0, self.landmarks), sample(1, ROWS_PER_COLUMN * self.landmarks));
         let sketch = Sketch { landmarks: landmarks * gains, factors };
+        let bytes = 4.0 * rows.nrows() as f64 * sketch.landmarks.nrows() as f64;
+        limits::check_memory(format_args!("a sketch at {} landmarks", self.landmarks), bytes)?;
         let core = sketch.map_rows(rows.view(), sketch.landmarks.nrows(), |rows| rows, request)?;
         let check = request.check();
         let basis = RandomizedSvd { rank: dimension, iterations: 2, seed: request.seed }

@@ -131,15 +131,9 @@ impl Embedder for Nrp {
         }
         let why = format!("{joined} nodes have edges, each as a source and as a target");
         let dimension = context.dense_dimension(2 * joined, &why)?;
-        if dimension % 2 == 1 {
-            let expected =
-                "even for nrp on a directed graph, half for sources and half for targets";
-            return Err(Error::Setting {
-                name: "dim",
-                expected: expected.into(),
-                value: dimension.to_string(),
-            });
-        }
+        let why = "half of them describe a node as a source, and half as a target";
+        let dimension =
+            if dimension % 2 == 0 { dimension } else { context.dimension(dimension - 1, why)? };
         let Factors { source, target } = self.factors(graph, dimension / 2, request)?.balanced();
         Ok(Trained::from_blocks(&[("source".into(), source), ("target".into(), target)]))
     }

@@ -16,7 +16,7 @@ use crate::{Cost, Error, Request, vectors};
 const REGULARIZATION: f64 = 0.1;
 /// Products with the graph's matrix. They find the span of the leading eigenvectors, which is all
 /// that an embedding needs, long before they tell close eigenvalues apart.
-const PRODUCTS: usize = 16;
+const PRODUCTS: usize = 20;
 
 /// Approximate eigenpairs of `D^(−½)·A·D^(−½)` with raised degrees, largest first.
 pub(crate) struct Spectrum {

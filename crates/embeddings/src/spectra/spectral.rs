@@ -6,12 +6,14 @@ use nodelens_numerics::sparse::LANES;
 use nodelens_numerics::subspace::Subspace;
 use nodelens_numerics::{dense, random};
 
+use super::joined_nodes;
 use crate::weights::{Weights, eigen_cost, product_cost};
 use crate::{
     About, Context, Cost, Embedder, Error, Family, Operation, Trained, placement, vectors,
 };
 
 const ROTATION: Operation = Operation::new("spectral: rotate the block", 0.6);
+const RANDOM: Operation = Operation::new("spectral: draw a random entry", 15.0);
 
 settings! {
     /// Laplacian eigenmaps: the smoothest patterns that a graph can carry.
@@ -29,7 +31,7 @@ settings! {
 
 impl Spectral {
     fn solver(&self, graph: &Graph, count: usize, seed: u64) -> Subspace {
-        let affordable = (5.0 / product_cost(graph, 1).seconds()).clamp(150.0, 20_000.0) as usize;
+        let affordable = (1.0 / product_cost(graph, 1).seconds()).clamp(150.0, 20_000.0) as usize;
         let products = self.products.unwrap_or(affordable);
         Subspace { count, tolerance: self.tolerance, products, seed }
     }
@@ -81,12 +83,11 @@ impl Spectral {
 
         // Each component has an eigenvector that merely marks it. The small ones would use up all
         // dimensions that way, so each of them gets one random point instead.
-        let is_major = |size: usize| size > 1 && size * (dimension + 1) >= joined;
         let size_at = |node: u32| sizes[of_node[node as usize] as usize];
         let (major, minor): (Vec<_>, Vec<_>) = graph
             .nodes()
             .filter(|&node| size_at(node) > 1)
-            .partition(|&node| is_major(size_at(node)));
+            .partition(|&node| is_major(size_at(node), joined, dimension));
         let mut map = Array2::zeros((graph.node_count(), dimension));
         if !major.is_empty() {
             let count = dimension.min(major.len() - 1);
@@ -114,6 +115,11 @@ impl Spectral {
     }
 }
 
+/// Whether a component of `size` nodes is solved for, among so many nodes that are `joined` by edges.
+fn is_major(size: usize, joined: usize, dimension: usize) -> bool {
+    size > 1 && size * (dimension + 1) >= joined
+}
+
 impl Embedder for Spectral {
     fn about(&self) -> About {
         About {
@@ -132,6 +138,14 @@ impl Embedder for Spectral {
     }
 
     fn cost(&self, graph: &Graph, dimension: usize) -> Cost {
+        let dimension = dimension.min(graph.node_count());
+        // Only so sparse a graph is likely to be all small components, which is worth finding out.
+        if graph.edge_count() < graph.node_count() {
+            let (sizes, joined) = (Components::of(graph).sizes, joined_nodes(graph));
+            if !sizes.into_iter().any(|size| is_major(size, joined, dimension)) {
+                return RANDOM * (joined * dimension) as f64;
+            }
+        }
         let (solver, nodes) = (self.solver(graph, dimension, 0), graph.node_count() as f64);
         // Sparse graphs have small gaps between their eigenvalues.
         let products = 45.0 + 2.0 * nodes.sqrt() * nodes / graph.edge_count().max(1) as f64;
