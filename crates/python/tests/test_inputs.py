@@ -202,6 +202,11 @@ def test_a_graph_carries_its_attributes_and_labels(tmp_path):
     assert "repeat the labels (club)" in read[0].notices[-1]
 
 
+def test_embed_takes_the_keywords_of_a_graph():
+    ratings = pd.DataFrame({"a": [1, 2, 2], "b": [1, 1, 2]})
+    assert nodelens.embed(ratings, "refex", two_sided=True).ids == ["a:1", "a:2", "b:1", "b:2"]
+
+
 def test_two_sides():
     ratings = pd.DataFrame({"userId": [1, 2, 2], "movieId": [1, 1, 2]})
     sides = {"user": ["user:1", "user:2"], "movie": ["movie:1", "movie:2"]}

@@ -53,8 +53,15 @@ fn read(table: &mut Table, nodes: Nodes, options: &AttributeOptions) -> Parsed<C
         heading.position(column) == Some(at) || *column == Column::Name(heading.title(at))
     };
     columns.retain(|&at| !options.ignore_columns.iter().any(|column| is_ignored(at, column)));
-    if is_long(table, &keys, &columns) {
-        let entries = read_long(table, keys, &columns, &node_of_id)?;
+    let long = named_long(table, &keys, &columns)
+        .or_else(|| is_long(table, &keys, &columns).then(|| columns.clone()));
+    if let Some(long) = long {
+        columns.retain(|at| !long.contains(at));
+        if !columns.is_empty() {
+            let others = table.heading.labels(&columns);
+            table.notices.push(message!("read a row per node and attribute, and ignored {others}"));
+        }
+        let entries = read_long(table, keys, &long, &node_of_id)?;
         return Ok(Collection { dense: Vec::new(), sparse: vec![entries] });
     }
     check_memory("the attributes", 8.0 * nodes.ids.len() as f64 * columns.len() as f64)?;
@@ -95,6 +102,16 @@ fn join(table: &mut Table, keys: &Keys, nodes: Nodes, were_named: bool) -> Parse
     Ok(found)
 }
 
+/// The columns called `attribute` and `value`, if they make a row per node and attribute.
+fn named_long(table: &Table, keys: &Keys, columns: &[usize]) -> Option<Vec<usize>> {
+    let called = |name: &str| {
+        columns.iter().copied().find(|&at| names::fold(table.heading.name(at)) == name)
+    };
+    let named = Vec::from_iter([called("attribute")?].into_iter().chain(called("value")));
+    let ids_repeat = keys.ids.names.len() < table.rows;
+    (named.len() == columns.len() || (ids_repeat && columns.len() > 2)).then_some(named)
+}
+
 /// Whether each row is an id, the name of an attribute and perhaps its value: the column of names
 /// is called so, or many ids have several.
 fn is_long(table: &Table, keys: &Keys, columns: &[usize]) -> bool {
@@ -105,10 +122,6 @@ fn is_long(table: &Table, keys: &Keys, columns: &[usize]) -> bool {
     let is_named = names::is_attribute(table.heading.name(column));
     if has_fractions || matches!(values, Values::Lists { .. }) {
         return false;
-    }
-    let is_called = |at: usize, name: &str| names::fold(table.heading.name(at)) == name;
-    if is_called(column, "attribute") && columns.get(1).is_none_or(|&at| is_called(at, "value")) {
-        return true;
     }
     let (names, ids) = (values.texts(), keys.ids.names.len());
     let (mut first_names, mut has_several) = (vec![None; ids], vec![false; ids]);
@@ -128,6 +141,9 @@ fn read_long(
     let values = columns.get(1).map(|&at| {
         let taken = table.take(at);
         match typed_values(&taken, "") {
+            Ok(AttributeValues::Numbers(numbers)) if numbers.iter().all(|it| it.is_nan()) => {
+                Err(Fault::new(format!("column {} holds no value", table.heading.label(at))))
+            }
             Ok(AttributeValues::Numbers(numbers)) => {
                 Ok(numbers.iter().map(|&it| it as f32).collect())
             }
@@ -215,7 +231,7 @@ fn read_wide(
             add_lists(&mut read, &name, offsets, items, row_of_node);
             None
         } else {
-            let values = typed(table, at)?;
+            let values = typed(table, at, Some(Parameter::IgnoreColumns))?;
             let exclusion = exclusion(table, at, &values);
             if let (None, AttributeValues::Categories { names, .. }) = (exclusion, &values) {
                 let notice = lookalikes::notice(names.iter().map(String::as_str), "categories");

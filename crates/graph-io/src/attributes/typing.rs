@@ -6,17 +6,19 @@ use crate::error::Parsed;
 use crate::frame::{Table, Texts, Values};
 use crate::text::numbers::{self, Decimal, is_missing, is_number};
 use crate::text::{names, spelling, times};
+use crate::wording::quote;
 
-/// The values of a column, row by row.
-pub(crate) fn typed(table: &Table, column: usize) -> Parsed<AttributeValues> {
+/// The values of a column, row by row. `ignoring` is what would leave a faulty column out.
+pub(crate) fn typed(
+    table: &Table,
+    column: usize,
+    ignoring: Option<Parameter>,
+) -> Parsed<AttributeValues> {
     typed_values(&table.columns[column], table.heading.name(column)).map_err(|(row, problem)| {
         let label = table.heading.label(column);
-        let way_out = table.heading.argument(Parameter::IgnoreColumns, column);
-        let message = message!(
-            "column {label} holds numbers, but {problem}; mend that, or leave the column out with ",
-            way_out
-        );
-        table.fault(row, message)
+        let way_out = ignoring.map(|it| table.heading.argument(it, column));
+        let way_out = way_out.map(|it| message!("; mend that, or leave the column out with ", it));
+        table.fault(row, message!("in column {label}, {problem}", way_out.unwrap_or_default()))
     })
 }
 
@@ -30,7 +32,7 @@ pub(super) fn typed_values(
     }
     let numbers = values.numbers(parse)?;
     match numbers.iter().position(|number| number.is_infinite()) {
-        Some(row) => Err((row, "this one is not finite".to_owned())),
+        Some(row) => Err((row, "a number is not finite".to_owned())),
         None => Ok(AttributeValues::Numbers(numbers.into_owned())),
     }
 }
@@ -39,6 +41,9 @@ fn parse(cell: &str, decimal: Decimal) -> Result<f64, String> {
     match numbers::truth(cell).map(f64::from).or_else(|| times::date(cell)) {
         Some(number) => Ok(number),
         None if is_missing(cell) => Ok(f64::NAN),
+        None if times::is_other_date(cell) => {
+            Err(format!("the date {} is not written like 2024-01-31", quote(cell)))
+        }
         None => decimal.parse(cell),
     }
 }
@@ -56,7 +61,9 @@ fn holds_quantities(values: &Values, name: &str) -> bool {
     };
     let cells = texts.names.iter().filter(|cell| !is_missing(cell));
     let all = |is: &dyn Fn(&str) -> bool| cells.clone().all(is);
-    if all(&|cell| numbers::truth(cell).is_some()) || all(&|cell| times::date(cell).is_some()) {
+    if all(&|cell| numbers::truth(cell).is_some())
+        || all(&|cell| times::date(cell).is_some() || times::is_other_date(cell))
+    {
         return true;
     }
     let is_code = names::is_code(name) || values.is_declared_text();

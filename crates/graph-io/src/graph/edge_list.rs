@@ -24,10 +24,15 @@ fn ragged() -> Message {
 pub(super) fn read(text: &str, options: &GraphOptions) -> Parsed<Edges> {
     let sheet = Sheet::new(text, Kind::Edges, options.separator, None)?;
     let may_mix_blanks = options.separator == Separator::Auto && sheet.dialect().separator == b'\t';
+    let width = sheet.width();
     read_sheet(sheet, options).or_else(|fault| {
-        // A space may have been typed for a tab. If an id holds one, the rows differ in length.
+        // A space may have been typed for a tab. If ids hold any, the rows become longer.
+        let is_as_wide = || {
+            Sheet::new(text, Kind::Edges, Separator::Space, None)
+                .is_ok_and(|it| it.width() == width)
+        };
         let spaced = GraphOptions { separator: Separator::Space, ..options.clone() };
-        let retried = may_mix_blanks.then(|| read(text, &spaced).ok()).flatten();
+        let retried = (may_mix_blanks && is_as_wide()).then(|| read(text, &spaced).ok()).flatten();
         let mut edges = retried.ok_or(fault)?;
         edges.notices.push("some rows have a space for a tab; both separate the fields".into());
         Ok(edges)
@@ -41,7 +46,9 @@ fn read_sheet(mut sheet: Sheet, options: &GraphOptions) -> Parsed<Edges> {
     if options.format == Format::Auto && options.source.is_none() {
         let is_ragged = preview.rows.iter().any(|row| row.fields != preview.rows[0].fields);
         if is_ragged && sheet.header.is_none() && columns.ends == [0, 2] {
-            return adjacency_list::read_sif(sheet.text, options);
+            let mut edges = adjacency_list::read_sif(sheet.text, options)?;
+            edges.remarks.push("read each row as a node, a relation and its targets".into());
+            return Ok(edges);
         }
         layout_checks::refuse_matrix(&preview)?;
         layout_checks::refuse_other_layouts(&sheet, &columns)?;

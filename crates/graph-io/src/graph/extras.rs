@@ -47,7 +47,7 @@ impl Edges {
             let values = &table.columns[column];
             match role {
                 Role::Attribute => {
-                    let values = attributes::typed(table, column)?;
+                    let values = attributes::typed(table, column, None)?;
                     self.attributes.push(Attribute { name: table.heading.title(column), values });
                 }
                 Role::Split => self.parts = splits::parts(table, column)?,

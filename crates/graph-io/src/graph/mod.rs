@@ -123,9 +123,10 @@ fn load(source: Source, options: &GraphOptions) -> Result<LoadedGraph, Error> {
             .and_then(|file| tables::read_parquet(&file, options))
             .map_err(located)?
     } else {
-        // The text is freed before the graph is built.
-        let source = source;
-        source.parse(options.encoding, |text| read_text(text, &source.name, options))?
+        let edges = source.parse(options.encoding, |text| read_text(text, &source.name, options))?;
+        // Building the graph needs the room.
+        drop(source);
+        edges
     };
     edges.build(options).map_err(located)
 }

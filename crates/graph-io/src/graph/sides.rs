@@ -138,16 +138,19 @@ impl Edges {
         if ends.len() < MIN_TELLING_EDGES || !["0", "1"].contains(&self.ids.get(0)) {
             return false;
         }
-        let last = ends.iter().fold([0, 0], |last, ends| [0, 1].map(|at| last[at].max(ends[at])));
-        let is_ordered = ends.iter().all(|[u, v]| u <= v) || ends.iter().all(|[u, v]| u >= v);
+        // A sample rules out nearly every graph.
+        let sample = || ends.iter().step_by(ends.len().div_ceil(1 << 12));
+        let last = sample().fold([0, 0], |last, ends| [0, 1].map(|at| last[at].max(ends[at])));
+        let is_ordered = sample().all(|[u, v]| u <= v) || sample().all(|[u, v]| u >= v);
         if is_ordered || 10 * u64::from(last[0].abs_diff(last[1])) < u64::from(last[0].max(last[1]))
         {
             return false;
         }
         let seen = self.ends_of_nodes();
-        let is_filled =
-            |at: usize| 10 * seen.iter().filter(|own| own[at]).count() > 9 * last[at] as usize;
-        is_filled(0) && is_filled(1)
+        let filled = [0, 1].map(|at| seen.iter().filter(|own| own[at]).count());
+        let last = [0, 1].map(|at| seen.iter().rposition(|own| own[at]).unwrap_or(0));
+        (0..2).all(|at| 10 * filled[at] > 9 * last[at])
+            && 10 * last[0].abs_diff(last[1]) >= seen.len()
     }
 
     /// Makes the sources one side and the targets the other. A node without edges is a source.

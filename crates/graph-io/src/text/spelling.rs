@@ -3,6 +3,7 @@
 use nodelens_graph_core::{Message, Parameter, message};
 
 use super::numbers::plain;
+use super::times::MONTHS;
 use crate::wording::{count, quote, some_of};
 
 /// Whether an id is a whole number in its only plain spelling.
@@ -61,8 +62,6 @@ pub(crate) fn rounding_fault(id: &str) -> Option<Message> {
 
 /// A notice if some ids are dates such as `1-Mar`, which a spreadsheet makes of `MARCH1`.
 pub(crate) fn dates_notice<'a>(ids: impl ExactSizeIterator<Item = &'a str>) -> Option<Message> {
-    const MONTHS: [&str; 12] =
-        ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
     let is_day = |text: &str| text.len() <= 2 && text.parse::<u8>().is_ok();
     let is_date = |id: &&str| {
         let mut parts = id.split('-');

@@ -78,6 +78,7 @@ fn each_kind_of_column_is_told() {
         ("id,born\n1,1970-01-02\n2,\n", "born=86400,NaN,NaN,NaN"),
         ("id,v\n1,\"[1, 2]\"\n2,[3 4]\n", "v [1]=1,3,NaN,NaN v [2]=2,4,NaN,NaN"),
         ("id,tags\n1,a|b\n2,b\n", "0:tags=a=1 0:tags=b=1 1:tags=b=1"),
+        ("value,note,id,attribute\n2,a,1,w\n3,a,1,x\n", "0:w=2 0:x=3"),
         ("id,attribute\n2,w\n1,x\n1,w\n1,x\n", "0:w=1 0:x=1 1:w=1"),
         ("1,10,0.5\n1,9,2\n2,9,1\n2,10,0\n1,9,1\n", "0:9=3 0:10=0.5 1:9=1"),
         ("%%MatrixMarket matrix coordinate real general\n4 9 2\n4 9 2.5\n1 3 1\n", "0:3=1 3:9=2.5"),
@@ -95,6 +96,7 @@ fn each_kind_of_column_is_told() {
 fn faulty_attributes_are_refused() {
     for (table, facts) in [
         ("id,pay\n1,0.5\n2,1.5\n3,2.5\n4,$4\n", "line 5|$4|--ignore-columns pay"),
+        ("id,born\n1,01/02/2024\n2,13/02/2024\n", "line 2|01/02/2024|2024-01-31"),
         ("id,x\n1,5\n2,6\n3,7\n1,8\n", "line 5|line 2"),
         ("id,x\n0,5\n1,7\n2,6\n3,7\n", "off by one|--id-column id"),
         ("id,x\na,5\nb,6\n", "none of the ids"),

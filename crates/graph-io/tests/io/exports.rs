@@ -76,6 +76,7 @@ fn doubts_are_named() {
     assert_refused(read_graph(export("excel-sci.csv"), &options("")), "spreadsheet rounded");
     assert_refused(read_graph(export("no-target.csv"), &options("")), "weight|--target");
     assert_refused(graph("1,2,1\n2,3,0\n3,4,1\n4,1,1\n", ""), "--weights 3|--weights none");
+    assert_refused(graph("A a\tB b\t1\nB b\tC c\t0\n", ""), "only 0 and 1");
     assert_refused(graph("a x p\nb x q\nc y r\n", ""), "--target 2|--target 3");
     assert_refused(graph("a,b,weight\n1,2,-3\n", ""), "line 2|--edge-attributes");
     assert_refused(

@@ -32,7 +32,10 @@ fn text_is_plain_and_safe_for_spreadsheets() {
     let path = graph("1 2\n3 2\n4 4\n", "").unwrap().graph;
     claim("g.txt", Content::Edges).write_graph(&path).unwrap();
     assert_eq!(read("g.txt"), "1 2\n2 3\n4 4\n");
-    claim("e.tsv", Content::Edges).edge_writer(&path, None).write_edges(&[("count", &[2.0, 0.0])]).unwrap();
+    claim("e.tsv", Content::Edges)
+        .edge_writer(&path, None)
+        .write_edges(&[("count", &[2.0, 0.0])])
+        .unwrap();
     assert_eq!(read("e.tsv"), "source\ttarget\tcount\n1\t2\t2\n2\t3\t0\n");
 
     let output = claim("w.txt", Content::Walks);

@@ -184,7 +184,7 @@ def _of_objects(values: Sequence[Any], spell: Spell) -> Column:
         items = _of_objects(list(chain.from_iterable(lists)), spell)
         return _lists([len(own) for own in lists], items)
     present = types - {type(None)}
-    are_numbers = all(issubclass(kind, Real) and kind is not bool for kind in present)
+    are_numbers = all(issubclass(kind, Real) for kind in present)
     if are_numbers and not any(issubclass(kind, Integral) for kind in present):
         return Column("numbers", np.array(values, np.float64))
     if not all(issubclass(kind, Hashable) for kind in types):

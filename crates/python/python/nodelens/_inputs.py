@@ -13,6 +13,12 @@ from ._edges import by_name, frame_from, node_attributes
 from ._graph import GRAPH_KEYWORDS, Graph, as_list
 from ._table import Incoming, Table
 
+READING_KEYWORDS = (
+    *GRAPH_KEYWORDS,
+    *("attributes", "id_column", "ignore_columns", "table_header", "encoding"),
+)
+"""The keywords that say how a graph and its attributes are read."""
+
 Input: TypeAlias = tuple[str | Incoming | Frame, str | None]
 """A path or a table, and its name. A file needs none."""
 
@@ -158,11 +164,12 @@ def _attributes(table: Any, graph: Graph) -> Incoming | Frame:
         are_records = all(isinstance(row, Mapping) for row in rows)
         return _keyed(list(table), by_name(rows) if are_records else {"value": rows}, graph)
     ids, matrix = table if isinstance(table, tuple) else (None, table)
-    matrix = matrix if hasattr(matrix, "tocoo") else np.asarray(matrix)
+    if not hasattr(matrix, "tocoo"):
+        matrix = np.asarray(matrix)
     ids = _positions(matrix.shape[0], graph) if ids is None else list(ids)
     if len(ids) != matrix.shape[0]:
         raise ValueError(f"{len(ids)} ids were given for {matrix.shape[0]} rows")
-    if not hasattr(matrix, "tocoo"):
+    if isinstance(matrix, np.ndarray):
         columns = matrix.reshape(len(ids), -1).T
         return _keyed(ids, {f"d{at}": it for at, it in enumerate(columns, 1)}, graph)
     cells = matrix.tocoo()

@@ -9,6 +9,7 @@ import numpy as np
 from . import _native
 from ._call import Call, to_json
 from ._graph import Graph, as_graph
+from ._inputs import READING_KEYWORDS, dataset
 from ._table import Outgoing, Table
 
 
@@ -144,9 +145,13 @@ def embed(
         graph: Anything that `Graph` takes.
         method: A name from `methods()`, such as "node2vec" or "mo-rolx".
         dim: The dimension. The default is the method's own.
-        **settings: The method's settings, such as `p=0.5`. `methods()` lists them.
+        **settings: The method's settings, such as `p=0.5`. `methods()` lists them. The keywords
+            of `Graph`, such as `attributes`, are taken too.
     """
-    text, graph = method_text(method, settings), as_graph(graph, threads)
+    reading = {name: settings.pop(name) for name in READING_KEYWORDS if name in settings}
+    if isinstance(reading.get("attributes"), int):  # A method's number of columns for attributes.
+        settings["attributes"] = reading.pop("attributes")
+    text, graph = method_text(method, settings), dataset(graph, threads, **reading)
     with Call(threads, progress) as call:
         found, _ = _native.embed(graph._native, text, dim, seed, False, call)
     return Embedding(found, graph)
