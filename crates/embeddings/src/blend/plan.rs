@@ -1,6 +1,6 @@
 //! Shares out the columns, and weighs the blocks, by what the graph shows.
 //!
-//! The numbers here were set on the validation nodes of public tasks, which docs/blend.md names.
+//! The numbers here were set on the validation nodes of public tasks, which docs/methods.md names.
 
 use nodelens_graph_core::limits;
 use serde::{Deserialize, Serialize};
