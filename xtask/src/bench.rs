@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use nodelens::report::Table;
-use nodelens_bench_harness::bench::{self, Programs, costs, scale, tables};
+use nodelens_bench_harness::bench::{self, Programs, costs, scale, shapes, tables};
 
 /// The hidden command by which this program stands in for `nodelens`, to save a second build.
 pub const AS_NODELENS: &str = "nodelens";
@@ -27,6 +27,9 @@ pub struct Bench {
     /// Fit the times behind the methods' cost estimates instead, in a few minutes
     #[arg(long, conflicts_with_all = ["tasks", "graphs", "python", "scale"])]
     costs: bool,
+    /// Time plain compare on a clique, a star and other hard shapes instead, in five minutes
+    #[arg(long, conflicts_with_all = ["tasks", "graphs", "python", "scale", "costs"])]
+    shapes: bool,
     /// Time nodelens alone
     #[arg(long)]
     no_peers: bool,
@@ -48,6 +51,7 @@ impl Bench {
         let tables = match self {
             Self { costs: true, .. } => costs::measure(announce)?,
             Self { scale: true, .. } => vec![scale::measure(&programs, announce)?],
+            Self { shapes: true, .. } => vec![shapes::measure(&programs, announce)?],
             _ => self.compare(&programs, announce)?,
         };
         let markdown = Vec::from_iter(tables.iter().map(Table::to_markdown)).join("\n");

@@ -25,12 +25,14 @@
 //! | [`probes`] | Can a model read the features off the embedding? Gives the role score. |
 //! | [`explain`] | Which dimension carries which feature? |
 //! | [`communities`] | Can a model read a node's community off it? Gives the community score. |
+//! | [`captures`] | Which single communities and attributes does it capture? |
 //! | [`cge`] | Do its distances account for communities and edges? |
 //! | [`tasks`], [`links`], [`cluster`] | How does it do at predicting labels and links, and at clustering? |
 //! | [`intervals`], [`baselines`] | Is one embedding really ahead of another, or of no embedding at all? |
 //! | [`leaks`] | Is the label itself among the inputs? |
 
 pub mod baselines;
+pub mod captures;
 pub mod cge;
 pub mod cluster;
 pub mod communities;

@@ -81,14 +81,8 @@ impl Dataset {
     /// The attributes for a method that may see only the edges of `train`, which has the same
     /// nodes. Summaries of edge attributes would otherwise tell of the held-out edges.
     pub fn attributes_within(&self, train: &Graph) -> Option<Arc<Attributes>> {
-        let mut attributes = self.attributes.clone()?;
-        for summary in self.edge_attributes.iter().flat_map(|edges| edges.summarize(train)) {
-            let dense = &mut Arc::make_mut(&mut attributes).dense;
-            if let Some(column) = dense.iter_mut().find(|column| column.name == summary.name) {
-                *column = summary;
-            }
-        }
-        Some(attributes)
+        let attributes = self.attributes.clone()?;
+        Some(self.edge_attributes.iter().fold(attributes, |all, edges| edges.within(train, all)))
     }
 
     /// What was read, or else the size of the graph.

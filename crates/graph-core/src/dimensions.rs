@@ -22,3 +22,15 @@ pub struct Block {
     /// Their positions, from 0.
     pub columns: Range<usize>,
 }
+
+impl Block {
+    /// What the block called `name` describes, for a sentence.
+    pub fn subject(name: &str) -> &str {
+        match name {
+            "community" => "communities",
+            "role" => "roles",
+            "neighbors" => "neighbours' attributes",
+            other => other,
+        }
+    }
+}

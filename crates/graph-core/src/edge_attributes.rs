@@ -1,8 +1,10 @@
 //! What is known about the edges, and its summaries for each node.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
-use crate::{Attribute, AttributeValues, Graph};
+use crate::{Attribute, AttributeValues, Attributes, Graph};
 
 /// A column of categories is summed up by the shares of at most this many: its commonest.
 const MAX_CATEGORIES: usize = 16;
@@ -33,6 +35,17 @@ fn mean(values: &[f64]) -> f64 {
 }
 
 impl EdgeAttributes {
+    /// `attributes`, with the summaries among them taken over the edges of `train` alone.
+    pub fn within(&self, train: &Graph, mut attributes: Arc<Attributes>) -> Arc<Attributes> {
+        for summary in self.summarize(train) {
+            let dense = &mut Arc::make_mut(&mut attributes).dense;
+            if let Some(column) = dense.iter_mut().find(|column| column.name == summary.name) {
+                *column = summary;
+            }
+        }
+        attributes
+    }
+
     /// Node attributes, from the rows that are edges of `graph`.
     ///
     /// Numbers give their mean, total, lowest and highest, and signed ones the share below 0.

@@ -1,6 +1,6 @@
 //! One embedding: made afresh, or in the space of a saved model.
 
-use nodelens_embeddings::{Embedding, Method, Model, Request};
+use nodelens_embeddings::{Blend, Embedding, Method, Model, Request};
 use nodelens_graph_core::{Dataset, Monitor};
 
 use crate::Error;
@@ -8,7 +8,7 @@ use crate::Error;
 /// What to embed with.
 #[derive(Debug, Clone, PartialEq)]
 pub struct EmbedOptions {
-    /// The method, with its settings.
+    /// The method, with its settings. The default is the blend.
     pub method: Method,
     /// The dimension. The default is the method's own.
     pub dim: Option<usize>,
@@ -16,6 +16,12 @@ pub struct EmbedOptions {
     pub keep_model: bool,
     /// The seed of all random choices.
     pub seed: u64,
+}
+
+impl Default for EmbedOptions {
+    fn default() -> Self {
+        Self { method: Blend::default().into(), dim: None, keep_model: false, seed: 0 }
+    }
 }
 
 /// An embedding, and what made it.

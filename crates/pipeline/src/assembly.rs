@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use nodelens_embeddings::Blend;
 use nodelens_evaluate::intervals::Repeated;
 use nodelens_graph_core::{Message, message};
-use nodelens_results::{Comparison, Contrast, Entry, Metric, Omission, Recipe};
+use nodelens_results::{Comparison, Contrast, Entry, Kind, Metric, Omission, Recipe};
 
 use crate::candidate::{Candidate, distinct};
 use crate::error::Error;
@@ -59,6 +60,11 @@ pub(crate) fn assemble(
     };
     let (rows, failed): (Vec<_>, Vec<_>) = rows.into_iter().partition(is_whole);
     comparison.failures = failed.into_iter().map(|row| row.into_failure(metric)).collect();
+    let is_plain_blend =
+        |row: &&Row| row.candidate.source == Source::Method(Blend::default().into());
+    let blend = rows.iter().filter(is_plain_blend).max_by_key(|row| row.entry.dimension);
+    comparison.recommended =
+        blend.filter(|_| plan.recommends_blend).map(|row| row.entry.name.clone());
     comparison.refinements = contrasts(&rows);
     comparison.rank(rows.into_iter().map(|row| row.into_entry(plan.seeds[0])).collect());
     if let (None, Some(Omission { name, reason })) =
@@ -136,8 +142,15 @@ impl Row {
                 .into_iter()
                 .map(|it| (it.name.into(), it.value))
                 .collect(),
-            // Where the dimension shrank, it has to be asked for as the smaller one.
-            dimension: candidate.dimension.map(|_| entry.dimension),
+            // Where the dimension shrank, it has to be asked for as the smaller one. A blend's
+            // is that before its blocks are trimmed.
+            dimension: candidate.dimension.map(|asked| {
+                if entry.kind == Kind::Blend && !method.changed_settings().is_empty() {
+                    asked
+                } else {
+                    entry.dimension
+                }
+            }),
             seed,
         });
         entry

@@ -4,6 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use nodelens_embeddings::Method;
 use nodelens_graph_core::{Graph, limits};
+use nodelens_results::Kind;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -36,12 +37,17 @@ impl From<Source> for Candidate {
 impl Candidate {
     /// A rough cost of embedding `graph`, in seconds of one core.
     pub fn cost(&self, graph: &Graph) -> f64 {
-        self.source.cost(graph, self.dimension.unwrap_or(16))
+        self.source.cost(graph, self.likely_dimension())
+    }
+
+    /// Its dimension, or a guess at the one that it will choose.
+    pub fn likely_dimension(&self) -> usize {
+        self.dimension.unwrap_or(if self.source.kind() == Kind::Blend { 256 } else { 16 })
     }
 
     /// Roughly the bytes of its vectors.
     pub fn table_bytes(&self, graph: &Graph) -> f64 {
-        let columns = self.dimension.unwrap_or(64) * self.source.parts().len();
+        let columns = self.likely_dimension() * self.source.parts().len();
         8.0 * graph.node_count() as f64 * columns as f64
     }
 

@@ -7,9 +7,11 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
-use nodelens_embeddings::{Method, Request};
+use nodelens_embeddings::{AttributeUse, Method, Request};
 use nodelens_evaluate::baselines;
-use nodelens_graph_core::{Attributes, Block, Graph, Message, Monitor, NodeTable, Role, Sides};
+use nodelens_graph_core::{
+    Attributes, Block, EdgeAttributes, Graph, Message, Monitor, NodeTable, Role, Sides,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::cache::{Cache, graph_fingerprint};
@@ -48,6 +50,7 @@ pub(crate) struct SourceInputs<'a> {
     graph: &'a Graph,
     sides: Option<&'a Sides>,
     attributes: Option<&'a Arc<Attributes>>,
+    edge_attributes: Option<&'a EdgeAttributes>,
     scored: &'a ScoredNodes,
     features: Option<&'a NodeTable>,
     given: Vec<&'a (String, NodeTable)>,
@@ -59,6 +62,7 @@ impl<'a> SourceInputs<'a> {
             graph: &all.graph,
             sides: all.sides.as_ref(),
             attributes: all.attributes.as_ref(),
+            edge_attributes: all.edge_attributes.as_deref(),
             scored: &all.scored,
             features: all.features.as_ref().filter(|_| source.holds_features()),
             given: all.given.iter().filter(|(name, _)| source.holds_given(name)).collect(),
@@ -142,7 +146,7 @@ impl<'a> JobContext<'a> {
         let embedded = match source {
             Source::Method(method) => {
                 let key = || ((self.key)(), method, training.map(graph_fingerprint));
-                Some(self.cache.get_or_compute(key, || self.train(method, graph))?)
+                Some(self.cache.get_or_compute(key, || self.train(method, training))?)
             }
             Source::Joined(parts) => {
                 let parts = parts.iter().map(|part| self.embed(part, training));
@@ -165,18 +169,25 @@ impl<'a> JobContext<'a> {
         embedded.ok_or_else(|| Error::plan(format!("there is no table for {source}")))
     }
 
-    fn train(&self, method: &Method, graph: &Graph) -> Result<Embedded, Error> {
+    fn train(&self, method: &Method, training: Option<&Graph>) -> Result<Embedded, Error> {
+        // In a comparison it goes without saying that most methods ignore them.
+        let uses_attributes = method.about().attributes != AttributeUse::Ignored;
+        let attributes = self.inputs.attributes.filter(|_| uses_attributes).cloned();
+        let attributes = match training.zip(self.inputs.edge_attributes) {
+            Some((training, of_edges)) => attributes.map(|all| of_edges.within(training, all)),
+            None => attributes,
+        };
         let request = Request {
             dimension: self.candidate.dimension,
             may_shrink: true,
             seed: self.seed,
-            attributes: self.inputs.attributes.cloned(),
+            attributes,
             sides: self.inputs.sides.cloned(),
             monitor: self.monitor.clone(),
             keep_model: false,
         };
         let started = Instant::now();
-        let embedding = method.embed(graph, &request)?;
+        let embedding = method.embed(training.unwrap_or(self.inputs.graph), &request)?;
         let description = Description {
             dimension: embedding.table.columns().len(),
             roles: embedding.roles,

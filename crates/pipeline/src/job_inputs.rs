@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use nodelens_evaluate::Scope;
 use nodelens_graph_core::{
-    Attributes, Classes, Dataset, Graph, LabelValues, Labels, LinkSplit, NodeIds, NodeSplit,
-    NodeTable, Sides,
+    Attributes, Classes, Dataset, EdgeAttributes, Graph, LabelValues, Labels, LinkSplit, NodeIds,
+    NodeSplit, NodeTable, Sides,
 };
 use serde::{Deserialize, Serialize};
 
@@ -21,6 +21,7 @@ pub struct JobInputs {
     pub(crate) graph: Graph,
     pub(crate) sides: Option<Sides>,
     pub(crate) attributes: Option<Arc<Attributes>>,
+    pub(crate) edge_attributes: Option<Arc<EdgeAttributes>>,
     pub(crate) times: Option<Vec<f64>>,
     pub(crate) link_split: Option<LinkSplit>,
     pub(crate) given: Vec<(String, NodeTable)>,
@@ -62,6 +63,7 @@ impl JobInputs {
             graph: dataset.graph.clone(),
             sides: dataset.sides.clone(),
             attributes: dataset.attributes.clone(),
+            edge_attributes: dataset.edge_attributes.clone(),
             times: dataset.times.clone(),
             link_split: dataset.link_split.clone(),
             given: dataset.embeddings.clone(),

@@ -35,13 +35,14 @@ mod worker;
 
 mod assembly;
 mod executor;
+mod second_round;
 mod tuning;
 
 mod runner;
 
 pub use cache::{Cache, decode, encode};
 pub use error::Error;
-pub use evaluations::{Evaluations, Links};
+pub use evaluations::{Captures, Evaluations, Links};
 pub use executor::{Executor, Local};
 pub use grid::Grid;
 pub use job::{Job, Outcome};

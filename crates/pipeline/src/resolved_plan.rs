@@ -8,7 +8,7 @@ use nodelens_results::{EntryId, Kind, Metric, Omission, Question};
 
 use crate::candidate::{Candidate, distinct};
 use crate::error::Error;
-use crate::evaluations::{AnyEvaluation, Describe, Projection};
+use crate::evaluations::{AnyEvaluation, Blocks, Describe, Projection};
 use crate::grid::MAX_JOBS;
 use crate::job::{Job, Step};
 use crate::job_inputs::Phase;
@@ -16,12 +16,26 @@ use crate::plan::Plan;
 use crate::source::Source;
 
 /// These run on a graph of any size.
-const ALWAYS: [&str; 7] = ["deepwalk", "node2vec", "prone", "refex", "rolx", "lsme", "mo-rolx"];
+const ALWAYS: [&str; 8] =
+    ["blend", "deepwalk", "node2vec", "prone", "refex", "rolx", "lsme", "mo-rolx"];
+/// These run where there are attributes, and where links are predicted.
+const FOR_ATTRIBUTES: [&str; 2] = ["s2gc", "hops"];
+const FOR_LINKS: [&str; 1] = ["nrp"];
 /// These join in this order, as far as the budget goes.
-const IF_AFFORDABLE: [&str; 8] =
-    ["spectral", "xnetmf", "mo-deepwalk", "line", "struc2vec", "role2vec", "mo-prone", "graphwave"];
+const IF_AFFORDABLE: [&str; 10] = [
+    "fastrp",
+    "spectral",
+    "netmf",
+    "xnetmf",
+    "mo-deepwalk",
+    "line",
+    "struc2vec",
+    "role2vec",
+    "mo-prone",
+    "graphwave",
+];
 /// The work that the methods may take together, in seconds of one core.
-const METHOD_BUDGET: f64 = 90.0;
+pub(crate) const METHOD_BUDGET: f64 = 90.0;
 /// Past the budget, a method still joins if it adds no more than this share.
 const MINOR: f64 = 0.1;
 /// Below this much work per seed, the comparison is repeated.
@@ -36,6 +50,10 @@ pub(crate) struct ResolvedPlan<'a> {
     pub evaluations: Vec<AnyEvaluation>,
     pub ranked_by: Metric,
     pub left_out: Vec<Omission>,
+    /// Whether the leaders are tried again, at other sizes.
+    pub has_second_round: bool,
+    /// Whether nothing says what the embedding is for, so that a blend is the one to use.
+    pub recommends_blend: bool,
     dimensions: Dimensions<'a>,
     keep_embeddings: bool,
 }
@@ -52,6 +70,8 @@ impl Dimensions<'_> {
             source.method().is_some_and(|it| it.about().default_dimension.is_none());
         match self.asked {
             _ if !is_sized(source) => vec![None],
+            // A baseline should not lose for want of columns.
+            [] if *source == Source::attributes() => vec![None],
             [] => vec![Some(self.default).filter(|_| !picks_its_own)],
             asked => asked.iter().copied().map(Some).collect(),
         }
@@ -82,7 +102,7 @@ impl<'a> ResolvedPlan<'a> {
 
         let (mut listed, left_out) = match plan.listed_candidates()? {
             Some(listed) => (listed, Vec::new()),
-            None => affordable_methods(graph, &dimensions)?,
+            None => default_methods(dataset, plan, &dimensions)?,
         };
         listed
             .extend(dataset.embeddings.iter().map(|(name, _)| Source::Given(name.clone()).into()));
@@ -121,6 +141,16 @@ impl<'a> ResolvedPlan<'a> {
 
         let mut evaluations = vec![AnyEvaluation::Describe(Describe { keep_vectors: false })];
         evaluations.extend(planned);
+        let is_by_task = ranked_by.question() == Question::Labels;
+        let task = plan.evaluations.task.clone().filter(|_| is_by_task);
+        evaluations
+            .extend(task.map(|task| AnyEvaluation::Blocks(Blocks { task, metric: ranked_by })));
+        let leaves_all_open =
+            plan.methods.is_none() && plan.dimensions.is_empty() && plan.tune.is_none();
+        let asks_nothing = plan.rank_by.is_none()
+            && plan.tune.is_none()
+            && ranked_by == Metric::RoleScore
+            && plan.evaluations.communities.is_some();
         let projection = AnyEvaluation::Projection(Projection { seed: plan.seed });
         evaluations.extend(plan.evaluations.projection.then_some(projection));
         let keep_embeddings = plan.keep_embeddings;
@@ -131,6 +161,8 @@ impl<'a> ResolvedPlan<'a> {
             evaluations,
             ranked_by,
             left_out,
+            has_second_round: is_by_task && leaves_all_open,
+            recommends_blend: asks_nothing,
             dimensions,
             keep_embeddings,
         };
@@ -208,7 +240,7 @@ impl<'a> ResolvedPlan<'a> {
 pub struct Tables {
     /// Whether it will hold node features.
     pub features: bool,
-    /// The entries that will hold their vectors, apart from one that tuning may add.
+    /// The entries that will hold their vectors, apart from those that a search may add.
     pub embeddings: Vec<EntryId>,
 }
 
@@ -233,15 +265,20 @@ fn default_dimension(graph: &Graph) -> usize {
     }
 }
 
-fn affordable_methods(
-    graph: &Graph,
+fn default_methods(
+    dataset: &Dataset,
+    plan: &Plan,
     dimensions: &Dimensions,
 ) -> Result<(Vec<Candidate>, Vec<Omission>), Error> {
     let (mut chosen, mut left_out, mut total) = (Vec::new(), Vec::new(), 0.0);
-    for name in ALWAYS.into_iter().chain(IF_AFFORDABLE) {
+    let mut required = Vec::from(ALWAYS);
+    required.extend(FOR_ATTRIBUTES.iter().filter(|_| dataset.attributes.is_some()));
+    required.extend(FOR_LINKS.iter().filter(|_| plan.evaluations.links.is_some()));
+    let graph = &dataset.graph;
+    for name in required.iter().copied().chain(IF_AFFORDABLE) {
         let candidate = Source::Method(Method::named(name)?).into();
         let cost: f64 = dimensions.apply(&candidate).iter().map(|sized| sized.cost(graph)).sum();
-        if ALWAYS.contains(&name) || total + cost <= METHOD_BUDGET || cost <= MINOR * total {
+        if required.contains(&name) || total + cost <= METHOD_BUDGET || cost <= MINOR * total {
             total += cost;
             chosen.push(candidate);
         } else {

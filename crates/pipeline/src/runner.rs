@@ -15,6 +15,7 @@ use crate::job::{Job, Outcome, StepResult};
 use crate::job_inputs::JobInputs;
 use crate::plan::Plan;
 use crate::resolved_plan::ResolvedPlan;
+use crate::second_round;
 use crate::tuning::Tuner;
 use crate::worker::Worker;
 
@@ -55,7 +56,7 @@ impl Runner<'_> {
 
         let mut jobs =
             Vec::from_iter(resolved.candidates.iter().flat_map(|it| resolved.jobs_of(it)));
-        let (outcomes, tuning) = match tuner {
+        let (mut outcomes, tuning) = match tuner {
             None => (self.execute(&worker, &jobs)?, None),
             Some(tuner) => {
                 let (mut outcomes, winner, rounds) =
@@ -79,6 +80,14 @@ impl Runner<'_> {
             features: worker.inputs().features.clone(),
             ..Comparison::new(self.facts(dataset, plan, graph_hash)?, resolved.ranked_by)
         };
+        if resolved.has_second_round {
+            let first =
+                assemble(comparison.clone(), &jobs, outcomes.clone(), &resolved, worker.inputs())?;
+            let candidates = second_round::candidates(&resolved, &first);
+            let further = Vec::from_iter(candidates.iter().flat_map(|it| resolved.jobs_of(it)));
+            outcomes.extend(self.execute(&worker, &further)?);
+            jobs.extend(further);
+        }
         assemble(comparison, &jobs, outcomes, &resolved, worker.inputs())
     }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use nodelens_embeddings::{Family, Method};
+use nodelens_embeddings::{AttributesAlone, Embedder, Family, Method};
 use nodelens_evaluate::links::Scorer;
 use nodelens_graph_core::Graph;
 use nodelens_results::Kind;
@@ -61,8 +61,16 @@ impl LinkRule {
 }
 
 impl Source {
+    /// The attributes alone, without the graph.
+    pub fn attributes() -> Self {
+        Self::Method(AttributesAlone::default().into())
+    }
+
     pub fn kind(&self) -> Kind {
         match self {
+            Self::Method(method) if method.name() == AttributesAlone::default().about().name => {
+                Kind::Baseline
+            }
             Self::Method(method) => match method.about().family {
                 Family::Proximity => Kind::Proximity,
                 Family::Structural => Kind::Structural,

@@ -10,7 +10,7 @@
 use nodelens_evaluate::intervals::Repeated;
 use nodelens_graph_core::{Graph, LabelValues};
 use nodelens_numerics::{random, stats};
-use nodelens_results::{Metric, Question, Rule, Trial};
+use nodelens_results::{Kind, Metric, Question, Rule, Trial};
 
 use crate::candidate::{Candidate, distinct};
 use crate::error::Error;
@@ -193,7 +193,9 @@ impl<'a> Tuner<'a> {
         execute: &impl Fn(&[Job]) -> Result<Vec<Outcome>, Error>,
     ) -> Result<(Vec<Outcome>, Vec<Contender>), Error> {
         let mut jobs = jobs.to_vec();
-        let takes_part = |job: &Job| job.candidate.method().is_some();
+        let takes_part = |job: &Job| {
+            job.candidate.method().is_some() && job.candidate.source.kind() != Kind::Baseline
+        };
         jobs.iter_mut()
             .filter(|job| takes_part(job))
             .for_each(|job| job.steps.push(self.objective.clone()));
@@ -254,7 +256,7 @@ impl<'a> Tuner<'a> {
 
 /// A rough cost of embedding and of some evaluations, in seconds of one core.
 fn cost(candidate: &Candidate, graph: &Graph, evaluations: usize) -> f64 {
-    let cells = graph.node_count().min(20_000) * (32 + candidate.dimension.unwrap_or(16));
+    let cells = graph.node_count().min(20_000) * (32 + candidate.likely_dimension());
     candidate.cost(graph) + evaluations as f64 * (0.01 + 5e-7 * cells as f64)
 }
 

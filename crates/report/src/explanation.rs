@@ -1,7 +1,7 @@
 //! What an embedding learned: which of its dimensions carry which features.
 
 use nodelens_evaluate::psi::PsiScore;
-use nodelens_results::{Comparison, Entry, Metric};
+use nodelens_results::{Comparison, Entry, Kind, Metric};
 
 use crate::text::{self, ABSENT};
 use crate::{Table, ranking};
@@ -75,6 +75,41 @@ pub(crate) fn table(entry: &Entry, most: usize) -> Option<Table> {
     Some(table)
 }
 
+/// Whether the node features are what explains `entry`, and not communities or attributes.
+pub(crate) fn goes_by_features(entry: &Entry) -> bool {
+    let is_made_for_more = matches!(entry.kind, Kind::Proximity | Kind::Attribute | Kind::Blend);
+    !is_made_for_more || (entry.communities.is_empty() && entry.attributes.is_empty())
+}
+
+/// Up to the `most` communities and attributes of `entry`, with the dimensions that follow them.
+pub(crate) fn captures(entry: &Entry, most: usize) -> Option<Table> {
+    let mut kinds = [("community", &entry.communities), ("attribute", &entry.attributes)];
+    if entry.kind == Kind::Attribute {
+        kinds.reverse();
+    }
+    let mut table = Table::new(["kind", "which", "R²", "closest dimension"]);
+    for (kind, captures) in kinds {
+        for it in captures.iter().take(most) {
+            let dimension = format!("{} ({:+.2})", text::clip(&it.dimension, 24), it.correlation);
+            table.push([kind.into(), text::name(&it.name), text::share(it.r2), dimension]);
+        }
+    }
+    kinds.iter().any(|(_, captures)| !captures.is_empty()).then_some(table)
+}
+
+/// What stands under the table of [`captures`].
+pub(crate) const CAPTURES_KEY: &str = "R²: how well a linear model reads it off the embedding for held-out nodes, from 0 \
+     to 1. In brackets: the dimension's correlation with it.";
+
+/// The node features that `entry` captures, beside its communities and attributes.
+pub(crate) fn further_features(entry: &Entry) -> Option<String> {
+    best_held(entry).first()?;
+    Some(match strengths(entry) {
+        Some(features) => format!("Of the node features, it captures {features} best."),
+        None => "It captures no node feature, such as degree or centrality, well.".into(),
+    })
+}
+
 fn optional(value: Option<f64>) -> String {
     value.map_or_else(|| ABSENT.into(), text::share)
 }
@@ -108,6 +143,7 @@ pub(crate) fn remarks(entry: &Entry) -> Vec<String> {
     let idle: Vec<_> = idle.map(|dimension| &dimension.name).collect();
     let idle = match idle.len() {
         0 => String::new(),
+        _ if !goes_by_features(entry) => String::new(),
         _ if !has_carriers(entry) => "No dimension carries any of these features by itself.".into(),
         count => format!(
             "Idle, with none of these features: {} of {} ({}).",

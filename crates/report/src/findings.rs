@@ -91,7 +91,12 @@ pub(crate) fn answers(comparison: &Comparison) -> Vec<Answer> {
 
 fn answer(comparison: &Comparison, verdict: &Verdict) -> Option<Answer> {
     let metric = verdict.metric;
-    let question = format!("Best for {}", purpose(comparison, metric));
+    let has_blend = comparison.ranking.iter().any(|entry| entry.kind == Kind::Blend);
+    let is_single = has_blend
+        && comparison.best(verdict)?.kind != Kind::Blend
+        && matches!(metric.question(), Question::Roles | Question::Communities);
+    let single = if is_single { " single method" } else { "" };
+    let question = format!("Best{single} for {}", purpose(comparison, metric));
     if comparison.is_void(metric) {
         let evidence = void_reason(comparison, metric).into();
         return Some(Answer { question, best: "none".into(), evidence, doubt: None, advice: None });

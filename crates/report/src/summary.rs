@@ -2,10 +2,12 @@
 
 use nodelens_results::{Comparison, Metric};
 
-use crate::{Table, explanation, findings, ranking, text};
+use crate::{Table, blocks, explanation, findings, ranking, text};
 
 /// More features than these would crowd the ranking off a screen.
 const FEATURES: usize = 16;
+/// The same for communities, and for attributes.
+const CAPTURES: usize = 5;
 
 enum Block {
     /// A table between a line that introduces it and remarks on it.
@@ -20,32 +22,19 @@ fn blocks(comparison: &Comparison, metrics: &[Metric]) -> Vec<Block> {
     let key = Some(ranking::key(comparison, metrics)).filter(|key| !key.is_empty());
     let mut blocks = vec![
         Block::Table(ranking::heading(comparison), table, Vec::from_iter(key)),
+        Block::Lines(Vec::from_iter(blocks::recommendation(comparison))),
         Block::Lines(
             findings::answers(comparison).iter().map(findings::Answer::sentence).collect(),
         ),
+        Block::Lines(
+            [blocks::dependence(comparison), blocks::smallest(comparison)]
+                .into_iter()
+                .flatten()
+                .collect(),
+        ),
+        what_it_learned(comparison),
     ];
     let winner = comparison.winner();
-    let explained = winner.filter(|_| !comparison.features_are_constant());
-    let unlearned = explanation::unlearned(comparison);
-    blocks.push(
-        match explained.and_then(|winner| Some((winner, explanation::table(winner, FEATURES)?))) {
-            Some((winner, table)) => {
-                let all = explanation::best_held(winner).len();
-                let cut = if all > FEATURES {
-                    format!(" best, of {all} features")
-                } else {
-                    String::new()
-                };
-                let remarks = explanation::remarks(winner).into_iter().chain(unlearned).collect();
-                Block::Table(
-                    format!("What {} learned{cut}", text::name(&winner.name)),
-                    table,
-                    remarks,
-                )
-            }
-            None => Block::Lines(Vec::from_iter(unlearned)),
-        },
-    );
     let refinements = comparison
         .refinements
         .iter()
@@ -63,6 +52,30 @@ fn blocks(comparison: &Comparison, metrics: &[Metric]) -> Vec<Block> {
     }));
     blocks.retain(|block| !matches!(block, Block::Lines(lines) if lines.is_empty()));
     blocks
+}
+
+/// The winner, explained by what it is made for.
+fn what_it_learned(comparison: &Comparison) -> Block {
+    let unlearned = explanation::unlearned(comparison);
+    let explained = comparison.winner().and_then(|winner| {
+        let lead = format!("What {} learned", text::name(&winner.name));
+        if !explanation::goes_by_features(winner) {
+            let remarks =
+                [Some(explanation::CAPTURES_KEY.into()), explanation::further_features(winner)];
+            let remarks = remarks.into_iter().flatten().chain(unlearned.clone()).collect();
+            return Some(Block::Table(lead, explanation::captures(winner, CAPTURES)?, remarks));
+        }
+        let table =
+            explanation::table(winner, FEATURES).filter(|_| !comparison.features_are_constant())?;
+        let all = explanation::best_held(winner).len();
+        let lead = if all > FEATURES { format!("{lead} best, of {all} features") } else { lead };
+        Some(Block::Table(
+            lead,
+            table,
+            explanation::remarks(winner).into_iter().chain(unlearned.clone()).collect(),
+        ))
+    });
+    explained.unwrap_or_else(|| Block::Lines(Vec::from_iter(unlearned)))
 }
 
 /// The ranking, the verdicts and what the winner learned, in lines of at most 100 columns.

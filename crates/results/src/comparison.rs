@@ -21,8 +21,16 @@ pub struct Comparison {
     pub seeds: Vec<u64>,
     /// What the ranking goes by.
     pub ranked_by: Metric,
+    /// The blend, where there is no task and no metric was asked for. It is then the winner, and
+    /// the verdicts name the best single methods.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub recommended: Option<EntryId>,
     /// The best embeddings by `ranked_by`, and then for roles, proximity and links, where measured.
     pub verdicts: Vec<Verdict>,
+    /// For a task, the embedding with the fewest columns that ties with the best and beats random
+    /// numbers, if it has fewer than the winner.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub smallest: Option<EntryId>,
     /// Embeddings and baselines, best first.
     pub ranking: Vec<Entry>,
     /// Rules that score links without an embedding, unless the ranking is by links and holds them.
@@ -54,7 +62,9 @@ impl Comparison {
             labels: None,
             seeds: Vec::new(),
             ranked_by,
+            recommended: None,
             verdicts: Vec::new(),
+            smallest: None,
             ranking: Vec::new(),
             link_baselines: Vec::new(),
             refinements: Vec::new(),

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Deref;
 
+use nodelens_evaluate::captures::Capture;
 use nodelens_evaluate::explain::Dimension;
 use nodelens_evaluate::intervals::Repeated;
 use nodelens_evaluate::links::Similarity;
@@ -13,7 +14,7 @@ use nodelens_graph_core::{Block, Message, NodeTable, Role};
 use nodelens_numerics::stats::Estimate;
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::Metric;
+use crate::{BlockStudy, Metric};
 
 /// What verdicts, tuning and file names know an entry by. No two entries of a comparison share one.
 ///
@@ -96,6 +97,9 @@ pub struct Entry {
     pub score: Estimate,
     /// How far it is behind the best entry, with the interval that the [`Rule`](crate::Rule) goes by.
     pub behind: Estimate,
+    /// Whether it is not clearly better than the baseline of random numbers.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_like_noise: bool,
     /// The mean ψ over the features.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub psi: Option<f64>,
@@ -132,6 +136,15 @@ pub struct Entry {
     /// What each run of its dimensions describes, if there are several kinds.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub blocks: Vec<Block>,
+    /// What those blocks do for the task, if there is one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub block_study: Option<BlockStudy>,
+    /// How well it captures the largest communities, unless it is structural.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub communities: Vec<Capture>,
+    /// The attributes that it captures best.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub attributes: Vec<Capture>,
     /// The roles behind the dimensions, if the method finds roles.
     pub roles: Vec<Role>,
     /// Where the nodes of [`Comparison::sample`](crate::Comparison::sample) lie, within [−1, 1].
@@ -166,6 +179,7 @@ impl Entry {
             dimension: 0,
             score: Estimate::of(&[]),
             behind: Estimate::of(&[]),
+            is_like_noise: false,
             psi: None,
             role_score: None,
             accuracy: None,
@@ -180,6 +194,9 @@ impl Entry {
             input_features: Vec::new(),
             holds_features: false,
             blocks: Vec::new(),
+            block_study: None,
+            communities: Vec::new(),
+            attributes: Vec::new(),
             roles: Vec::new(),
             projection: Vec::new(),
             notices: Vec::new(),

@@ -19,6 +19,7 @@
 //! assert!(comparison.verdicts[0].unbeaten_baselines.is_empty());
 //! ```
 
+mod block_study;
 mod comparison;
 mod document;
 mod entry;
@@ -27,6 +28,7 @@ mod ranking;
 mod rule;
 mod wording;
 
+pub use block_study::{BlockEffect, BlockStudy};
 pub use comparison::{Comparison, Contrast, GraphFacts, Omission, Sample, Trial, Tuning, Verdict};
 pub use document::{FormatError, Results, parse_versioned};
 pub use entry::{Entry, EntryId, Kind, Recipe};

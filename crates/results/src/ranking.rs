@@ -8,7 +8,8 @@ const ALWAYS_JUDGED: [Metric; 4] =
     [Metric::RoleScore, Metric::CommunityScore, Metric::Cge, Metric::RecallAt10];
 
 impl Comparison {
-    /// Ranks `entries`, and gives the verdicts. Set [`tuning`](Self::tuning) first.
+    /// Ranks `entries`, and gives the verdicts. Set [`tuning`](Self::tuning) and
+    /// [`recommended`](Self::recommended) first.
     ///
     /// Value `i` of a metric must come from the same seed and split in every entry. An entry
     /// without the ranking's metric is kept only if it is a rule that scores links.
@@ -20,6 +21,7 @@ impl Comparison {
             entries.into_iter().partition(|entry| has(entry, ranked_by));
         others.retain(|entry| entry.kind == Kind::Baseline && has(entry, Metric::RecallAt10));
         self.ranking = sorted(ranked, rule(ranked_by));
+        mark_noise(&mut self.ranking, rule(ranked_by));
         self.link_baselines = sorted(others, rule(Metric::RecallAt10));
         self.verdicts.clear();
         for metric in std::iter::once(ranked_by).chain(ALWAYS_JUDGED) {
@@ -27,10 +29,15 @@ impl Comparison {
                 self.verdicts.extend(self.verdict(rule(metric)));
             }
         }
+        self.smallest = self.smallest_tie().map(|entry| entry.name.clone());
     }
 
-    /// The embedding to use: the [best](Self::best) by the first verdict that measures something.
+    /// The embedding to use: the recommended one, or else the [best](Self::best) by the first
+    /// verdict that measures something.
     pub fn winner(&self) -> Option<&Entry> {
+        if let Some(recommended) = &self.recommended {
+            return self.entry(recommended);
+        }
         let telling = self.verdicts.iter().find(|verdict| !self.is_void(verdict.metric));
         self.best(telling.or(self.verdicts.first())?)
     }
@@ -40,6 +47,21 @@ impl Comparison {
     pub fn best(&self, verdict: &Verdict) -> Option<&Entry> {
         let tuning = self.tuning.as_ref().filter(|_| verdict.metric == self.ranked_by);
         self.entry(tuning.map(|tuning| &tuning.winner).or(verdict.best.first())?)
+    }
+
+    /// See [`smallest`](Self::smallest).
+    fn smallest_tie(&self) -> Option<&Entry> {
+        let verdict =
+            self.verdicts.first().filter(|it| it.metric.question() == Question::Labels)?;
+        // The verdict lists the embeddings at the top of the ranking.
+        let tied = self
+            .ranking
+            .iter()
+            .filter(|entry| entry.kind != Kind::Baseline)
+            .take(verdict.best.len());
+        let smallest =
+            tied.filter(|entry| !entry.is_like_noise).min_by_key(|entry| entry.dimension)?;
+        (smallest.dimension < self.winner()?.dimension).then_some(smallest)
     }
 
     /// Whether `metric` measures nothing here, because the features that it is taken on do not
@@ -67,12 +89,18 @@ impl Comparison {
         let measured = self.entries().filter(|entry| entry.metrics.contains_key(&metric));
         let (mut baselines, mut embeddings): (Vec<_>, Vec<_>) =
             measured.partition(|entry| entry.kind == Kind::Baseline);
-        // Reading features off a copy of them proves nothing, unless there is no one else to name.
-        let has_answers =
-            |entry: &&Entry| entry.holds_features && metric.question().is_about_features();
         baselines.retain(|entry| entry.is_baseline_for(metric));
-        if !embeddings.iter().all(has_answers) {
-            embeddings.retain(|entry| !has_answers(entry));
+        // Reading features off a copy of them proves nothing, and a blend is made of roles and
+        // communities. They are named only if there is no one else.
+        let is_for_single_methods =
+            matches!(metric.question(), Question::Roles | Question::Communities)
+                && (metric != self.ranked_by || self.recommended.is_some());
+        let is_passed_over = |entry: &&Entry| {
+            (entry.holds_features && metric.question().is_about_features())
+                || (entry.kind == Kind::Blend && is_for_single_methods)
+        };
+        if !embeddings.iter().all(is_passed_over) {
+            embeddings.retain(|entry| !is_passed_over(entry));
         }
         embeddings.sort_by(|a, b| best_first(a, b, metric));
         let leader = *embeddings.first()?;
@@ -103,6 +131,15 @@ impl Comparison {
             score: Some(named.metrics[&metric].interval(choices, metric.bounds())),
             at_chance: auc.filter(is_at_chance),
         })
+    }
+}
+
+/// Marks the `entries` that are not clearly better than random numbers, if those are among them.
+fn mark_noise(entries: &mut [Entry], rule: Rule) {
+    let noise = entries.iter().find(|it| it.kind == Kind::Baseline && it.name == "random");
+    let Some(noise) = noise.map(|entry| entry.metrics[&rule.metric].clone()) else { return };
+    for entry in entries {
+        entry.is_like_noise = !rule.beats(&entry.metrics[&rule.metric], &noise);
     }
 }
 

@@ -8,6 +8,7 @@ pub mod costs;
 mod programs;
 mod rows;
 pub mod scale;
+pub mod shapes;
 pub mod tables;
 mod trial;
 

@@ -74,13 +74,8 @@ impl BlendBlock {
     }
 
     /// What it describes, for a sentence.
-    pub const fn subject(self) -> &'static str {
-        match self {
-            Self::Community => "communities",
-            Self::Role => "roles",
-            Self::Attributes => "attributes",
-            Self::Neighbors => "neighbours' attributes",
-        }
+    pub fn subject(self) -> &'static str {
+        nodelens_graph_core::Block::subject(self.name())
     }
 }
 

@@ -123,7 +123,8 @@ fn load(source: Source, options: &GraphOptions) -> Result<LoadedGraph, Error> {
             .and_then(|file| tables::read_parquet(&file, options))
             .map_err(located)?
     } else {
-        let edges = source.parse(options.encoding, |text| read_text(text, &source.name, options))?;
+        let edges =
+            source.parse(options.encoding, |text| read_text(text, &source.name, options))?;
         // Building the graph needs the room.
         drop(source);
         edges

@@ -24,7 +24,7 @@ fn compare_ranks_every_method_and_is_the_same_on_any_number_of_threads() {
     assert_eq!(comparison["ranked_by"], "role_score");
     assert!(items(&comparison["failures"]).is_empty() && items(&comparison["left_out"]).is_empty());
     let rank = |name| figure(&entry(comparison, name)["rank"]);
-    assert!(rank("refex") < rank("deepwalk") && rank("deepwalk") < rank("random"));
+    assert!(rank("refex") < rank("deepwalk") && rank("prone") < rank("random"));
     assert!(
         items(&comparison["ranking"])
             .iter()

@@ -78,8 +78,9 @@ fn an_interrupt_leaves_no_part_of_a_file() {
     while !std::fs::read_dir(desk.path(".")).unwrap().flatten().any(is_writing) {
         assert!(child.try_wait().unwrap().is_none());
     }
+    // Not INT, which the program inherits as ignored if the tests run in the background.
     std::process::Command::new("sh")
-        .args(["-c", &format!("kill -INT {}", child.id())])
+        .args(["-c", &format!("kill -TERM {}", child.id())])
         .status()
         .unwrap();
     assert_eq!(child.wait().unwrap().code(), Some(130));

@@ -1,5 +1,7 @@
 //! The facts of an embedding, and perhaps its vectors.
 
+use std::sync::Arc;
+
 use nodelens_graph_core::NodeTable;
 use nodelens_results::{Comparison, Entry};
 use serde::{Deserialize, Serialize};
@@ -16,7 +18,7 @@ pub(crate) struct Describe {
 
 impl Evaluation for Describe {
     type Inputs<'a> = ();
-    type Details = (Description, Option<NodeTable>);
+    type Details = (Description, Option<Arc<NodeTable>>);
 
     const ON_EVERY_SEED: bool = false;
 
@@ -26,7 +28,7 @@ impl Evaluation for Describe {
 
     fn run(&self, (): (), job: &Run) -> Result<Finding<Self::Details>, Error> {
         let embedded = job.embedded()?;
-        let vectors = self.keep_vectors.then(|| embedded.vectors.clone());
+        let vectors = self.keep_vectors.then(|| Arc::new(embedded.vectors.clone()));
         let notices = embedded.description.notices.clone();
         Ok(Finding { notices, ..Finding::new((embedded.description.clone(), vectors)) })
     }
@@ -34,7 +36,7 @@ impl Evaluation for Describe {
     fn report(&self, found: Vec<(&mut Entry, Self::Details)>, _: &mut Comparison, _: &JobInputs) {
         for (entry, (description, vectors)) in found {
             description.fill_in(entry);
-            entry.vectors = vectors;
+            entry.vectors = vectors.map(Arc::unwrap_or_clone);
         }
     }
 }

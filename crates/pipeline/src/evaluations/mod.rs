@@ -1,7 +1,10 @@
 //! The evaluations: one file each, and one line in the list below.
 
 mod evaluation;
+mod task;
 
+mod blocks;
+mod captures;
 mod cge;
 mod cluster;
 mod communities;
@@ -10,7 +13,6 @@ mod links;
 mod probes;
 mod projection;
 mod psi;
-mod task;
 
 use nodelens_evaluate::cge::CgeParams;
 use nodelens_evaluate::cluster::ClusterParams;
@@ -20,6 +22,8 @@ use nodelens_evaluate::psi::PsiParams;
 use nodelens_evaluate::tasks::TaskParams;
 use nodelens_motifs::ProfileSettings;
 
+pub(crate) use blocks::Blocks;
+pub use captures::Captures;
 pub(crate) use describe::Describe;
 pub(crate) use evaluation::{Finding, Run};
 pub use links::Links;
@@ -42,8 +46,10 @@ evaluation::list! {
         psi: Psi(PsiParams),
         /// CGE's global and local scores. Taken on the first seed.
         cge: Cge(CgeParams),
+        /// The communities and attributes that each embedding captures. Taken on the first seed.
+        captures: Captures(Captures),
     }
-    implied { Describe(Describe), Projection(Projection), }
+    implied { Blocks(Blocks), Describe(Describe), Projection(Projection), }
 }
 
 impl Evaluations {
@@ -54,6 +60,7 @@ impl Evaluations {
             probes: Some(ProbeParams::default()),
             communities: Some(CommunityParams::default()),
             cge: Some(CgeParams::default()),
+            captures: Some(Captures::default()),
             task: Some(TaskParams::default()),
             motifs: Some(ProfileSettings::default()),
             statistics: true,

@@ -2,7 +2,8 @@
 
 use nodelens_evaluate::tasks::{TaskMetrics, TaskParams, is_skewed};
 use nodelens_evaluate::{Scope, leaks};
-use nodelens_graph_core::{Dataset, LabelValues, Labels};
+use nodelens_graph_core::{Dataset, LabelValues, Labels, NodeTable};
+use nodelens_results::Kind;
 use nodelens_results::Metric::{self, *};
 
 use super::evaluation::{Evaluation, Finding, Run};
@@ -54,7 +55,9 @@ impl Evaluation for TaskParams {
     }
 
     fn baselines(&self, dataset: &Dataset) -> Vec<Source> {
-        Vec::from_iter(dataset.labels.is_some().then_some(Source::Features))
+        let attributes = dataset.attributes.as_ref().map(|_| Source::attributes());
+        let baselines = [Source::Features].into_iter().chain(attributes);
+        baselines.filter(|_| dataset.labels.is_some()).collect()
     }
 
     fn applies(&self, dataset: &Dataset, source: &Source) -> bool {
@@ -66,26 +69,34 @@ impl Evaluation for TaskParams {
         Ok((labels, all.task_scope(phase)))
     }
 
-    fn run(&self, (labels, scope): Self::Inputs<'_>, job: &Run) -> Result<Finding<()>, Error> {
-        let params = Self { seed: job.seed, ..self.clone() };
-        let scores = params.score(&*job.scored_vectors()?, labels, scope, job.monitor)?;
-        let finding = Finding { graph_notices: scores.notices, ..Finding::new(()) };
-        Ok(match scores.metrics {
-            TaskMetrics::Classification {
-                accuracy,
-                micro_f1,
-                macro_f1,
-                auc,
-                average_precision,
-            } => finding
+    fn run(&self, inputs: Self::Inputs<'_>, job: &Run) -> Result<Finding<()>, Error> {
+        score(self, &*job.scored_vectors()?, inputs, job)
+    }
+}
+
+/// Takes the task on `vectors`, which are the job's or some of their columns.
+pub(super) fn score(
+    task: &TaskParams,
+    vectors: &NodeTable,
+    (labels, scope): (&Labels, Scope),
+    job: &Run,
+) -> Result<Finding<()>, Error> {
+    // The lengths of a blend's columns say how much each should count.
+    let standardize = task.standardize && job.candidate.source.kind() != Kind::Blend;
+    let params = TaskParams { seed: job.seed, standardize, ..task.clone() };
+    let scores = params.score(vectors, labels, scope, job.monitor)?;
+    let finding = Finding { graph_notices: scores.notices, ..Finding::new(()) };
+    Ok(match scores.metrics {
+        TaskMetrics::Classification { accuracy, micro_f1, macro_f1, auc, average_precision } => {
+            finding
                 .with(Accuracy, accuracy)
                 .with(MicroF1, micro_f1)
                 .with(MacroF1, macro_f1)
                 .with(ClassAuc, auc)
-                .with(AveragePrecision, average_precision),
-            TaskMetrics::Regression { r2, rmse, mae } => {
-                finding.with(R2, r2).with(Rmse, rmse).with(Mae, mae)
-            }
-        })
-    }
+                .with(AveragePrecision, average_precision)
+        }
+        TaskMetrics::Regression { r2, rmse, mae } => {
+            finding.with(R2, r2).with(Rmse, rmse).with(Mae, mae)
+        }
+    })
 }

@@ -131,7 +131,7 @@ def motifs(
 
 def embed(
     graph: Any,
-    method: str,
+    method: str = "blend",
     dim: int | None = None,
     *,
     seed: int = 0,

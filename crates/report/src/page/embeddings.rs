@@ -4,7 +4,7 @@ use maud::{Markup, html};
 use nodelens_results::{Comparison, Entry, Kind};
 
 use super::{half_chart, rest, verdict};
-use crate::{Error, Table, explanation, figures, ranking, text};
+use crate::{Error, Table, blocks, explanation, figures, ranking, text};
 
 /// The most embeddings with their own charts, and the most of them whose roles are shown.
 const DETAILED: usize = 24;
@@ -57,6 +57,11 @@ fn fold(comparison: &Comparison, entry: &Entry, is_open: bool) -> Result<Markup,
                 }
             }
             .halves { @for chart in pictures.iter().flatten() { (half_chart(chart)?) } }
+            @if let Some(contents) = blocks::contents(entry) { p { "It has " (contents) "." } }
+            @if let Some(table) = explanation::captures(entry, FEATURES) {
+                (table.to_html())
+                p.note { (explanation::CAPTURES_KEY) }
+            }
             @if let Some(table) = explanation::table(entry, FEATURES) {
                 (table.to_html())
                 @let all = explanation::best_held(entry).len();
@@ -64,6 +69,18 @@ fn fold(comparison: &Comparison, entry: &Entry, is_open: bool) -> Result<Markup,
                 @for remark in explanation::remarks(entry) { p.note { (remark) } }
             }
             (verdict::command(entry))
+        }
+    })
+}
+
+/// What each block of the blend does for the task.
+pub(super) fn dependence(comparison: &Comparison) -> Option<Markup> {
+    Some(html! {
+        (blocks::table(comparison)?.to_html())
+        p.note {
+            "A block that scores well alone but gains nothing repeats what the others know. The "
+            "last column is how many of its columns the smallest blend that does as well needs. "
+            "These figures come from fewer splits than the ranking's."
         }
     })
 }

@@ -152,6 +152,7 @@ fn sections(comparison: &Comparison, most: usize) -> Result<Vec<Section>, Error>
     let maps = [figures::psi(comparison, rows), figures::probes(comparison, rows)];
     let sections = [
         Section::of("ranking", "Ranking", rankings(comparison, most)?),
+        Section::of("blocks", "What the label depends on", embeddings::dependence(comparison)),
         Section::of(
             "features",
             "What they learned",

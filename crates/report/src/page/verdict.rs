@@ -3,13 +3,16 @@
 use maud::{Markup, html};
 use nodelens_results::{Comparison, Entry, Kind, Verdict};
 
-use crate::{explanation, findings, ranking, text};
+use crate::{blocks, explanation, findings, ranking, text};
 
 /// The verdict in one sentence.
 pub(super) fn headline(comparison: &Comparison) -> String {
     let purpose = findings::purpose(comparison, comparison.ranked_by);
     match comparison.winner() {
         None => "Only baselines were scored.".into(),
+        Some(winner) if comparison.recommended.is_some() => {
+            format!("Use {}.", text::name(&winner.name))
+        }
         Some(_) if comparison.is_void(comparison.ranked_by) => {
             format!(
                 "There is nothing to explain: {}.",
@@ -28,12 +31,15 @@ fn main_verdict(comparison: &Comparison) -> Option<&Verdict> {
 }
 
 fn is_doubtful(comparison: &Comparison) -> bool {
-    main_verdict(comparison).is_none_or(|verdict| !verdict.unbeaten_baselines.is_empty())
-        || comparison.is_void(comparison.ranked_by)
+    let is_unproven =
+        main_verdict(comparison).is_none_or(|verdict| !verdict.unbeaten_baselines.is_empty());
+    comparison.recommended.is_none() && (is_unproven || comparison.is_void(comparison.ranked_by))
 }
 
 pub(super) fn opening(comparison: &Comparison) -> Markup {
-    let winner = comparison.winner().filter(|_| !comparison.is_void(comparison.ranked_by));
+    let winner = comparison
+        .winner()
+        .filter(|_| comparison.recommended.is_some() || !comparison.is_void(comparison.ranked_by));
     html! {
         header {
             p.eyebrow {
@@ -43,7 +49,8 @@ pub(super) fn opening(comparison: &Comparison) -> Markup {
             }
             h1.doubtful[is_doubtful(comparison)] { (headline(comparison)) }
             @if let Some(winner) = winner {
-                p.lead { (reasons(comparison, winner)) }
+                p.lead { (blocks::recommendation(comparison).unwrap_or_else(|| reasons(comparison, winner))) }
+                @if let Some(dependence) = blocks::dependence(comparison) { p { (dependence) } }
                 (command(winner))
             }
             .answers { @for answer in findings::answers(comparison) {
@@ -96,7 +103,15 @@ fn reasons(comparison: &Comparison, winner: &Entry) -> String {
     let baseline = baselines.iter().find(|entry| entry.is_baseline_for(metric)).map(|best| {
         format!("The best baseline, {}, gets {}.", text::name(&best.name), figure(best.score.mean))
     });
-    let held = explanation::strengths(winner).map(|features| format!("It holds {features} best."));
-    let sentences = [Some(standing), held, findings::overtaken(comparison), baseline];
+    let held = explanation::strengths(winner)
+        .filter(|_| explanation::goes_by_features(winner))
+        .map(|features| format!("It captures {features} best."));
+    let sentences = [
+        Some(standing),
+        held,
+        findings::overtaken(comparison),
+        baseline,
+        blocks::smallest(comparison),
+    ];
     Vec::from_iter(sentences.into_iter().flatten()).join(" ")
 }

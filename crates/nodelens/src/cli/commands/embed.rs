@@ -16,6 +16,7 @@ use crate::{EmbedOptions, Embedded, Error};
 #[derive(Debug, Clone, clap::Args)]
 #[command(after_help = "\
 Examples:
+  nodelens embed edges.csv --attributes nodes.csv -o vectors.csv
   nodelens embed edges.csv --method node2vec --dim 64 --set p=0.25 --set q=4 -o vectors.csv
   nodelens embed edges.csv --method mo-rolx --set motif=auto --save-model model.json -o roles.npy")]
 pub struct Embed {
@@ -23,7 +24,7 @@ pub struct Embed {
     #[command(flatten)]
     pub graph: GraphFlags,
     /// The method; `nodelens methods` lists them
-    #[arg(short, long)]
+    #[arg(short, long, default_value_t = EmbedOptions::default().method)]
     pub method: Method,
     /// The dimension [default: the method's own]
     #[arg(long, value_name = "D")]
