@@ -170,8 +170,8 @@ def _attributes(table: Any, graph: Graph) -> Incoming | Frame:
     if len(ids) != matrix.shape[0]:
         raise ValueError(f"{len(ids)} ids were given for {matrix.shape[0]} rows")
     if isinstance(matrix, np.ndarray):
-        columns = matrix.reshape(len(ids), -1).T
-        return _keyed(ids, {f"d{at}": it for at, it in enumerate(columns, 1)}, graph)
+        dense = matrix.reshape(len(ids), -1).T
+        return _keyed(ids, {f"d{at}": it for at, it in enumerate(dense, 1)}, graph)
     cells = matrix.tocoo()
     columns = [
         coded(cells.row, ids, graph._texts),
