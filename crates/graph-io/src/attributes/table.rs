@@ -5,7 +5,7 @@ use nodelens_graph_core::{Attribute, AttributeValues, Message, Parameter, messag
 
 use super::collection::Collection;
 use super::sparse::Entries;
-use super::typing::{select, typed, typed_values};
+use super::typing::{quantities, select, typed, typed_values};
 use crate::dataset::Opened;
 use crate::error::{Fault, Parsed};
 use crate::frame::{Table, Texts, Values};
@@ -140,20 +140,18 @@ fn read_long(
 ) -> Parsed<Entries> {
     let values = columns.get(1).map(|&at| {
         let taken = table.take(at);
-        match typed_values(&taken, "") {
-            Ok(AttributeValues::Numbers(numbers)) if numbers.iter().all(|it| it.is_nan()) => {
-                Err(Fault::new(format!("column {} holds no value", table.heading.label(at))))
-            }
-            Ok(AttributeValues::Numbers(numbers)) => {
-                Ok(numbers.iter().map(|&it| it as f32).collect())
-            }
-            Err((row, problem)) => Err(table.fault(row, format!("the value {problem}"))),
-            Ok(AttributeValues::Categories { .. }) => Err(Fault::new(format!(
-                "nodes have several rows, as sparse attributes do, so column {} must hold numbers; \
-                 else keep one row to a node",
-                table.heading.label(at)
-            ))),
+        let label = table.heading.label(at);
+        let numbers = quantities(&taken).map_err(|(row, problem)| {
+            let message = format!(
+                "nodes have several rows, as sparse attributes do, so column {label} must hold \
+                 numbers, but {problem}"
+            );
+            table.fault(row, message)
+        })?;
+        if numbers.iter().all(|number| number.is_nan()) {
+            return Err(Fault::new(format!("column {label} holds no value")));
         }
+        Ok(numbers.iter().map(|&number| number as f32).collect())
     });
     let values = values.transpose()?;
     let (mut ids, attributes) = (keys.ids, table.take(columns[0]).into_texts());

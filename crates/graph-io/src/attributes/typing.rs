@@ -1,5 +1,7 @@
 //! Decides whether a column holds numbers or categories.
 
+use std::borrow::Cow;
+
 use nodelens_graph_core::{AttributeValues, Parameter, message};
 
 use crate::error::Parsed;
@@ -27,13 +29,19 @@ pub(super) fn typed_values(
     values: &Values,
     name: &str,
 ) -> Result<AttributeValues, (usize, String)> {
-    if !holds_quantities(values, name) {
-        return Ok(categories(values.texts().into_owned()));
+    if holds_quantities(values, name) {
+        Ok(AttributeValues::Numbers(quantities(values)?.into_owned()))
+    } else {
+        Ok(categories(values.texts().into_owned()))
     }
+}
+
+/// A column as finite numbers, and NaN for a gap.
+pub(super) fn quantities(values: &Values) -> Result<Cow<'_, [f64]>, (usize, String)> {
     let numbers = values.numbers(parse)?;
     match numbers.iter().position(|number| number.is_infinite()) {
         Some(row) => Err((row, "a number is not finite".to_owned())),
-        None => Ok(AttributeValues::Numbers(numbers.into_owned())),
+        None => Ok(numbers),
     }
 }
 

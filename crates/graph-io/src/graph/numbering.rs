@@ -38,6 +38,12 @@ impl Keys {
         Ok(TEXT + intern(&mut self.texts, id)?)
     }
 
+    /// Whether `number` is its own key, with no hashing.
+    #[inline(always)]
+    pub fn is_small(&self, number: i64) -> bool {
+        (0..self.bound.into()).contains(&number)
+    }
+
     /// The key of the id that spells `number`.
     #[inline(always)]
     pub fn number_key(&mut self, number: u32) -> Parsed<u32> {

@@ -4,5 +4,5 @@ mod decoding;
 mod reading;
 mod writing;
 
-pub(crate) use reading::ParquetTable;
+pub(crate) use reading::{Group, ParquetTable};
 pub(crate) use writing::write;

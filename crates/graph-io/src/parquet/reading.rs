@@ -80,13 +80,8 @@ impl ParquetTable {
         Ok(table)
     }
 
-    /// Decodes the first rows of the wanted columns. The other columns are left without rows.
-    pub fn read(
-        &self,
-        is_wanted: impl Fn(usize) -> bool,
-        max_rows: usize,
-    ) -> Parsed<Table<'static>> {
-        let wanted = Vec::from_iter((0..self.names.len()).filter(|&at| is_wanted(at)));
+    /// The row groups that hold the first rows, if there is room for so many `columns` of them.
+    pub fn groups(&self, columns: usize, max_rows: usize) -> Parsed<Vec<Group<'_>>> {
         let (mut groups, mut rows, mut values) = (Vec::new(), 0, 0.0);
         for part in &self.parts {
             let mut first_row = 0;
@@ -96,12 +91,24 @@ impl ParquetTable {
                 (rows, first_row) = (rows + length, first_row + length);
                 let widest = group.columns().iter().map(|chunk| chunk.num_values()).max();
                 let items = widest.unwrap_or(0) as f64 / group.num_rows().max(1) as f64;
-                values += length as f64 * (wanted.len() as f64 + items.max(0.0));
+                values += length as f64 * (columns as f64 + items.max(0.0));
             }
         }
         check_memory("the table", 24.0 * values)?;
+        Ok(groups)
+    }
+
+    /// Decodes the first rows of the wanted columns. The other columns are left without rows.
+    pub fn read(
+        &self,
+        is_wanted: impl Fn(usize) -> bool,
+        max_rows: usize,
+    ) -> Parsed<Table<'static>> {
+        let wanted = Vec::from_iter((0..self.names.len()).filter(|&at| is_wanted(at)));
+        let groups = self.groups(wanted.len(), max_rows)?;
+        let rows = groups.iter().map(|group| group.length).sum();
         let read = |&column: &usize| {
-            let parts = groups.par_iter().map(|group| guarded(|| group.read(column)));
+            let parts = groups.par_iter().map(|group| group.read(column));
             // Collecting first makes the fault that is reported the first one.
             let parts: Vec<Parsed<Values>> = parts.collect();
             parts.into_iter().collect::<Parsed<_>>().map(Values::concatenate)
@@ -127,16 +134,20 @@ impl ParquetTable {
 }
 
 /// The first rows of a row group.
-struct Group<'a> {
+pub(crate) struct Group<'a> {
     part: &'a Part,
     number: usize,
     /// Within the part.
     first_row: usize,
-    length: usize,
+    pub length: usize,
 }
 
 impl Group<'_> {
-    fn read(&self, column: usize) -> Result<Values, ParquetError> {
+    pub fn read(&self, column: usize) -> Parsed<Values> {
+        guarded(|| self.decode(column))
+    }
+
+    fn decode(&self, column: usize) -> Result<Values, ParquetError> {
         let reader = &self.part.reader;
         Ok(match &self.part.columns[column] {
             &Stored::Leaf(leaf) => {
