@@ -57,6 +57,7 @@ pub use error::Error;
 pub use method::Method;
 pub use model::{Learned, Model};
 pub use placement::Placement;
+pub use propagation::Propagation;
 pub use refined::{Offer, Refined};
 pub use roles::{FeatureScale, Refex, RefexModel, Rolx, RolxModel};
 pub use settings::{Field, Setting, Settings, Value};

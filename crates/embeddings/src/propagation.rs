@@ -9,14 +9,14 @@ use crate::Error;
 use crate::weights::Weights;
 
 /// One step along the edges, as a matrix that can be applied to a vector per node.
-pub(crate) struct Propagation<'a> {
+pub struct Propagation<'a> {
     matrix: Sparse<'a, f32>,
     monitor: &'a Monitor,
 }
 
 impl<'a> Propagation<'a> {
     /// Gives each node the weighted mean of its neighbours, or 0 if it has none.
-    pub fn mean(weights: &Weights<'a>, monitor: &'a Monitor) -> Self {
+    pub(crate) fn mean(weights: &Weights<'a>, monitor: &'a Monitor) -> Self {
         let matrix = weights.matrix(|node, _, weight| (weight / weights.strengths[node]) as f32);
         Self { matrix, monitor }
     }
@@ -30,7 +30,7 @@ impl<'a> Propagation<'a> {
     }
 
     /// The adjacency with a loop at each node, divided on both sides by the roots of the degrees.
-    pub fn symmetric(weights: &Weights<'a>, monitor: &'a Monitor) -> Self {
+    pub(crate) fn symmetric(weights: &Weights<'a>, monitor: &'a Monitor) -> Self {
         let roots = Vec::from_iter(weights.strengths.iter().map(|total| (total + 1.0).sqrt()));
         let mut matrix = weights.matrix(|u, v, weight| (weight / (roots[u] * roots[v])) as f32);
         matrix.diagonal = roots.iter().map(|root| root.powi(-2) as f32).collect();

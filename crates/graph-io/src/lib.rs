@@ -53,4 +53,4 @@ pub use options::{
     AttributeOptions, Column, Encoding, Format, GraphOptions, Header, InvalidOption, LabelKind,
     LabelOptions, MissingLabel, Separator, TableOptions, WeightKind, Weights,
 };
-pub use write::{Content, EdgeWriter, Output, Outputs, WalkWriter, discard_unfinished};
+pub use write::{Content, EdgeWriter, Output, Outputs, WalkWriter, discard_unfinished, id_column};

@@ -23,6 +23,8 @@ pub enum Error {
     TooWide { columns: usize, most: usize },
     #[error("the model was fitted on {fitted} input columns, got {given}")]
     ColumnCount { fitted: usize, given: usize },
+    #[error("the saved model is damaged")]
+    Damaged,
     #[error(transparent)]
     Algebra(#[from] NoConvergence),
     #[error(transparent)]

@@ -27,7 +27,7 @@ mod logistic;
 mod loss;
 pub mod minimize;
 mod ridge;
-mod saved_matrix;
+pub mod saved_matrix;
 mod scaling;
 mod series;
 
@@ -36,6 +36,6 @@ pub use error::Error;
 pub use examples::Examples;
 pub use forest::{Forest, ForestParams};
 pub use logistic::{Logistic, LogisticParams};
-pub use loss::Loss;
+pub use loss::{Loss, Terms};
 pub use ridge::{Ridge, RidgeParams};
 pub use scaling::{Scaler, Spread};

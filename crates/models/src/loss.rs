@@ -34,7 +34,7 @@ impl Loss {
     }
 
     /// The constant score that best fits an output of this `mean`.
-    pub(crate) fn score_of_mean(self, mean: f64) -> f32 {
+    pub fn score_of_mean(self, mean: f64) -> f32 {
         let chance = mean.clamp(1e-6, 1.0 - 1e-6);
         match self {
             Self::Logistic => (chance / (1.0 - chance)).ln() as f32,
@@ -44,7 +44,7 @@ impl Loss {
     }
 
     /// The loss of each score, in rows of `width`, with its first two derivatives.
-    pub(crate) fn terms(self, scores: &[f32], truth: &[f32], width: usize) -> Terms {
+    pub fn terms(self, scores: &[f32], truth: &[f32], width: usize) -> Terms {
         let [mut losses, mut slopes, mut curvatures] = [(); 3].map(|_| vec![0.0; scores.len()]);
         simd::vectorized(
             #[inline(always)]
@@ -94,9 +94,13 @@ impl Loss {
 }
 
 /// A loss and its derivatives, score by score.
-pub(crate) struct Terms {
+#[derive(Debug, Clone, PartialEq)]
+pub struct Terms {
+    /// The loss.
     pub losses: Vec<f32>,
+    /// Its first derivative.
     pub slopes: Vec<f32>,
+    /// Its second derivative.
     pub curvatures: Vec<f32>,
 }
 

@@ -10,6 +10,7 @@ struct Saved<T> {
     values: Vec<T>,
 }
 
+/// Writes a matrix, for `#[serde(with)]`.
 pub fn serialize<T: Serialize, S: Serializer>(
     matrix: &Array2<T>,
     to: S,
@@ -17,6 +18,7 @@ pub fn serialize<T: Serialize, S: Serializer>(
     Saved { shape: matrix.dim(), values: matrix.iter().collect() }.serialize(to)
 }
 
+/// Reads a matrix, for `#[serde(with)]`.
 pub fn deserialize<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
     from: D,
 ) -> Result<Array2<T>, D::Error> {

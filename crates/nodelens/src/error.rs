@@ -19,6 +19,9 @@ pub enum Error {
     /// The computation failed.
     #[error(transparent)]
     Failed(#[from] nodelens_pipeline::Error),
+    /// The labels could not be predicted.
+    #[error(transparent)]
+    Predict(nodelens_predict::Error),
     /// The report could not be drawn.
     #[error(transparent)]
     Report(#[from] nodelens_report::Error),
@@ -31,6 +34,7 @@ impl Error {
             Self::Usage(message) => message.clone(),
             Self::File(error) => error.message(),
             Self::Failed(error) => error.message(),
+            Self::Predict(error) => error.message(),
             other => other.to_string().into(),
         }
     }
@@ -48,6 +52,19 @@ impl Error {
         move |reason| {
             io::Error::Input { path: path.into(), line: None, message: reason.to_string().into() }
                 .into()
+        }
+    }
+}
+
+impl From<nodelens_predict::Error> for Error {
+    fn from(error: nodelens_predict::Error) -> Self {
+        use nodelens_predict::Error::{Cancelled, Embed, Model};
+        match error {
+            Cancelled(cancelled) | Model(nodelens_models::Error::Cancelled(cancelled)) => {
+                cancelled.into()
+            }
+            Embed(error) => error.into(),
+            other => Self::Predict(other),
         }
     }
 }

@@ -32,6 +32,7 @@ mod error;
 mod folder;
 mod motif_counts;
 mod plan_file;
+mod predicting;
 
 pub use catalog::{MethodFacts, methods};
 pub use comparing::{CompareOptions, Provided, Purpose, Seeds, Tune, compare, split_links};
@@ -44,6 +45,7 @@ pub use nodelens_graph_core::{Dataset, Monitor};
 pub use nodelens_graph_io::{GraphFiles, LabelFile};
 pub use nodelens_pipeline::Runner;
 pub use plan_file::{Milestone, PlanFile};
+pub use predicting::{apply_predictor, predict, prediction_frame};
 
 pub use nodelens_embeddings as embeddings;
 pub use nodelens_evaluate as evaluate;
@@ -54,5 +56,6 @@ pub use nodelens_motifs as motifs;
 pub use nodelens_node_features as features;
 pub use nodelens_numerics as numerics;
 pub use nodelens_pipeline as pipeline;
+pub use nodelens_predict as predict;
 pub use nodelens_report as report;
 pub use nodelens_results as results;

@@ -11,6 +11,7 @@ mod graph;
 mod inputs;
 mod nodes;
 mod pool;
+mod prediction;
 mod remote;
 mod table;
 mod wording;
@@ -36,6 +37,8 @@ mod _native {
     use super::main;
     #[pymodule_export]
     use super::nodes::{MotifCounts, apply, embed, features, methods, motifs};
+    #[pymodule_export]
+    use super::prediction::{Prediction, apply_predictor, predict, save_text};
     #[pymodule_export]
     use super::remote::Worker;
     #[pymodule_export]

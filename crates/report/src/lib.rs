@@ -30,6 +30,7 @@ pub use explanation::psi_table;
 pub use figures::{Figure, figures};
 pub use findings::notices;
 pub use page::html;
+pub use page::prediction::{prediction_html, prediction_text};
 pub use summary::{markdown, terminal};
 pub use table::Table;
 pub use text::{estimate, number};

@@ -24,6 +24,7 @@ mod comparison;
 mod document;
 mod entry;
 mod metric;
+pub mod prediction;
 mod ranking;
 mod rule;
 mod wording;

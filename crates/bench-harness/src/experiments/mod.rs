@@ -44,7 +44,11 @@ const fn experiment(
 /// Every experiment.
 pub const ALL: &[Experiment] = &[
     experiment("bitcoin-statistics", "ψ paper, Table 1: the Bitcoin graphs", statistics::bitcoin),
-    experiment("bitcoin", "ψ paper, Tables 2 and 3: predicting node features", psi::bitcoin::run),
+    experiment(
+        "bitcoin",
+        "ψ paper, Tables 2 and 3: predicting node features; and fraud",
+        psi::bitcoin::run,
+    ),
     experiment(
         "synthetic",
         "ψ paper, Figures 3 to 6: weights, convergence, and ψ by method",

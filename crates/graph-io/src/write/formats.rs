@@ -252,7 +252,7 @@ impl Spelling {
 }
 
 /// Ids as whole numbers if they all are, so that they match the user's own columns, or as text.
-pub(super) fn id_column<'a>(ids: impl Iterator<Item = &'a str> + Clone) -> Values {
+pub fn id_column<'a>(ids: impl Iterator<Item = &'a str> + Clone) -> Values {
     let whole = |id: &str| id.parse().ok().filter(|_| spelling::is_plain_whole(id));
     let integers = ids.clone().map(whole).collect::<Option<_>>();
     integers.map_or_else(|| Values::Texts(ids.collect()), Values::Integers)

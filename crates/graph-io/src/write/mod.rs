@@ -7,5 +7,6 @@ mod staging;
 
 pub use edges::EdgeWriter;
 pub use formats::WalkWriter;
+pub use formats::id_column;
 pub use outputs::{Content, Output, Outputs};
 pub use staging::discard_unfinished;

@@ -177,6 +177,9 @@ impl BoostedTrees {
     pub fn scores(&self, inputs: ArrayView2<f32>) -> Result<Array2<f32>, Error> {
         check_columns(inputs, self.gains.len())?;
         let width = self.start.len();
+        if width == 0 || !self.trees.iter().all(|tree| tree.is_sound(inputs.ncols(), width)) {
+            return Err(Error::Damaged);
+        }
         let mut scores = self.start.repeat(inputs.nrows());
         let blocks = inputs.axis_chunks_iter(Axis(0), BLOCK).into_par_iter();
         scores.par_chunks_mut(BLOCK * width).zip(blocks).with_min_len(8).for_each_init(

@@ -25,6 +25,13 @@ pub(super) struct Tree {
 }
 
 impl Tree {
+    /// Whether it is complete, and fits so many inputs and outputs. A saved one may not.
+    pub fn is_sound(&self, inputs: usize, outputs: usize) -> bool {
+        let leaves = self.forks.len() + 1;
+        (leaves.is_power_of_two() && leaves <= 256 && self.leaves.len() == leaves * outputs)
+            && self.forks.iter().all(|fork| (fork.column as usize) < inputs)
+    }
+
     /// The leaf of each row of a block.
     #[inline(always)]
     pub fn route(&self, block: &[Strip]) -> Strip {

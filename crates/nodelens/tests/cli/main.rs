@@ -5,6 +5,7 @@ mod compare;
 mod folders;
 mod formats;
 mod inputs;
+mod predict;
 mod safety;
 
 use std::collections::BTreeMap;

@@ -17,6 +17,7 @@ from ._named import ESTIMATORS, NamedEmbedder
 from ._native import VERSION
 from ._nodes import Embedding, Features, Motifs, embed, features, methods, motifs
 from ._plans import compare, run, score
+from ._prediction import Prediction, Predictor, predict
 from ._table import Table
 
 __version__ = VERSION
@@ -29,6 +30,8 @@ __all__ = [
     "Graph",
     "Motifs",
     "NotFittedError",
+    "Prediction",
+    "Predictor",
     "Scores",
     "Table",
     "compare",
@@ -37,6 +40,7 @@ __all__ = [
     "features",
     "methods",
     "motifs",
+    "predict",
     "run",
     "score",
 ]

@@ -3,6 +3,7 @@
 mod background;
 mod embeddings;
 mod guide;
+pub(crate) mod prediction;
 mod verdict;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
@@ -54,6 +55,18 @@ pub fn html(results: &Results) -> Result<String, Error> {
         [only] => text::name(&only.graph.name),
         all => text::count(all.len(), "graph"),
     };
+    let body = html! {
+        @if comparisons.len() != 1 {
+            (overview(comparisons, articles.len(), results.comparisons.len()))
+        }
+        @for article in articles { (article) }
+        (guide::reading())
+        (guide::repeating(results))
+    };
+    Ok(document(&format!("Embeddings of {title}"), body))
+}
+
+fn document(title: &str, body: Markup) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -61,20 +74,13 @@ pub fn html(results: &Results) -> Result<String, Error> {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy" content=(POLICY);
-                title { "Embeddings of " (title) " · nodelens" }
+                title { (title) " · nodelens" }
                 style { (PreEscaped(STYLE)) }
             }
-            body { main {
-                @if comparisons.len() != 1 {
-                    (overview(comparisons, articles.len(), results.comparisons.len()))
-                }
-                @for article in articles { (article) }
-                (guide::reading())
-                (guide::repeating(results))
-            } }
+            body { main { (body) } }
         }
     };
-    Ok(page.into_string())
+    page.into_string()
 }
 
 /// The verdict on each of several graphs, of which the first `linked` have an article.

@@ -91,7 +91,7 @@ pub(in crate::experiments) fn run(lab: &mut Lab) -> Result<()> {
         let caption = format!("{}: mean R² of the six features", dataset.name);
         lab.writeup.figure(&dataset.name, &caption, sheet.lines("R²"), sheet);
     }
-    Ok(())
+    super::fraud::run(lab)
 }
 
 /// The graph with each feature as its labels. It also reports the probes of the features' ranks.

@@ -1,6 +1,7 @@
 //! The experiments of the ψ paper, and what they share.
 
 pub(super) mod bitcoin;
+mod fraud;
 pub(super) mod synthetic;
 pub(super) mod twitch;
 

@@ -6,9 +6,11 @@ use std::time::Instant;
 use nodelens_embeddings::{Method, Model, Settings};
 use nodelens_graph_core::{limits, message};
 use nodelens_graph_io::{Content, Output, Outputs};
+use nodelens_predict::Predictor;
 use serde_json::json;
 
 use super::GraphFlags;
+use super::predict::PredictionFlags;
 use crate::cli::{Answer, Session};
 use crate::{EmbedOptions, Embedded, Error};
 
@@ -64,15 +66,20 @@ impl Embed {
     }
 }
 
-/// Embed a grown or different graph in the space of a saved model
+/// Use a saved model on a grown or different graph: embed it, or predict its labels
 #[derive(Debug, Clone, clap::Args)]
 #[command(after_help = "\
-Example:
+Examples:
+  nodelens predict march.csv --labels known.csv --save-model fraud.json -o march-risk.csv
+  nodelens apply fraud.json april.csv -o april-risk.csv
   nodelens embed march.csv --method deepwalk --save-model model.json -o march.emb
   nodelens apply model.json april.csv -o april.emb")]
 pub struct Apply {
-    /// A model that `embed --save-model` wrote
+    /// A model that `embed` or `predict` wrote with --save-model
     pub model: PathBuf,
+    /// What only a predictor takes.
+    #[command(flatten)]
+    pub prediction: PredictionFlags,
     /// The graph.
     #[command(flatten)]
     pub graph: GraphFlags,
@@ -84,18 +91,23 @@ pub struct Apply {
 impl Apply {
     /// Runs the command.
     pub fn run(&self, session: &mut Session) -> Result<Answer, Error> {
-        let mut outputs = Outputs::new(self.graph.paths().iter().chain([&self.model]));
+        let path = &self.model;
+        let text =
+            session.read(|| std::fs::read_to_string(path)).map_err(Error::unreadable(path))?;
+        if session.read(|| Predictor::is_in(&text)) {
+            let predictor =
+                session.read(|| Predictor::from_json(&text)).map_err(Error::in_file(path))?;
+            return self.prediction.apply(&predictor, path, &self.graph, &self.output, session);
+        }
+        if self.prediction != PredictionFlags::default() {
+            return Err(Error::usage("--embedding and --report need a model that `predict` saved"));
+        }
+        let mut outputs = Outputs::new(self.graph.paths().iter().chain([path]));
         let output = session.claim(&mut outputs, &self.output, Content::Table)?;
-        let model = session.read(|| self.read_model())?;
+        let model = session.read(|| Model::from_json(&text)).map_err(Error::in_file(path))?;
         let (dataset, seed) = (self.graph.read(session)?, session.seed);
         let embedded = session.compute(|monitor| crate::apply(&dataset, &model, seed, monitor))?;
         finish(embedded, &output, session)
-    }
-
-    fn read_model(&self) -> Result<Model, Error> {
-        let path = &self.model;
-        let text = std::fs::read_to_string(path).map_err(Error::unreadable(path))?;
-        Model::from_json(&text).map_err(Error::in_file(path))
     }
 }
 

@@ -7,6 +7,7 @@ mod generate;
 mod inspect;
 mod methods;
 mod motifs;
+mod predict;
 mod run;
 mod score;
 
@@ -17,6 +18,7 @@ use generate::Generate;
 use inspect::{Features, Info};
 use methods::{Completions, Methods};
 use motifs::Motifs;
+use predict::Predict;
 use run::{Report, Run};
 use score::Score;
 
@@ -30,6 +32,7 @@ use crate::Error;
 pub enum Command {
     Compare(Compare),
     Embed(Embed),
+    Predict(Predict),
     Score(Score),
     #[command(subcommand)]
     Evaluate(Evaluate),
@@ -51,6 +54,7 @@ impl Command {
         match self {
             Self::Compare(command) => command.run(session),
             Self::Embed(command) => command.run(session),
+            Self::Predict(command) => command.run(session),
             Self::Score(command) => command.run(session),
             Self::Evaluate(command) => command.run(session),
             Self::Apply(command) => command.run(session),
