@@ -53,6 +53,7 @@ impl Inputs {
             };
             let encoded = encoding.encode(attributes, nodes)?;
             dense_columns = encoding.dense_columns();
+            dense_columns.iter_mut().for_each(|column| reword(&mut column.attribute, dataset));
             // A blend has them too, so together they get half its length.
             parts.push(encoded.dense * (0.5 / (dense_columns.len().max(4) as f32).sqrt()));
             blocks.extend(dense_columns.iter().map(|_| Some(BlendBlock::Attributes)));
@@ -86,6 +87,25 @@ impl Inputs {
         }
         let block = self.block(BlendBlock::Attributes);
         block.view().split_at(Axis(1), LEADING).0.to_owned()
+    }
+}
+
+/// Makes a summary of an edge attribute fit a sentence: `mean rating in` becomes `mean rating
+/// received`. The only such attribute is the `edge value`, if the file gave it no name.
+fn reword(attribute: &mut String, dataset: &Dataset) {
+    let Some(edges) = &dataset.edge_attributes else { return };
+    let Some(column) = edges.columns.iter().find(|it| attribute.contains(&format!(" {}", it.name)))
+    else {
+        return;
+    };
+    let position = column.name.strip_prefix("column ");
+    if edges.columns.len() == 1 && position.is_some_and(|it| it.parse::<usize>().is_ok()) {
+        *attribute = attribute.replace(&column.name, "edge value");
+    }
+    for (way, words) in [(" in", "received"), (" out", "given")] {
+        if let Some(summary) = attribute.strip_suffix(way).filter(|_| dataset.graph.is_directed()) {
+            *attribute = format!("{summary} {words}");
+        }
     }
 }
 

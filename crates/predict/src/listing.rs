@@ -10,7 +10,7 @@ use crate::target::Kind;
 
 const TOP: usize = 50;
 const DOUBTFUL: usize = 20;
-/// The top nodes are shared out among so many classes at most.
+/// Twice as many are shared out among the rarest classes, which are so many at most.
 const LISTED_CLASSES: usize = 10;
 /// A label is in doubt if it was given less than this share of its prior probability.
 const DOUBT: f32 = 0.5;
@@ -33,11 +33,12 @@ impl Lister<'_> {
             Answers::Classes { names, probabilities, .. } => (names, probabilities),
         };
         let prior = self.prior();
-        let listed = if names.len() == 2 { 1 } else { names.len().min(LISTED_CLASSES) };
+        let listed = names.len().min(LISTED_CLASSES);
         let rarest = first(prior.iter().map(|&p| -f64::from(p)).zip(0..), listed);
         let members = |class: usize| {
             let chance = move |node: usize| f64::from(probabilities[[node, class]]);
-            let likeliest = first(unlabelled().map(move |node| (chance(node), node)), TOP / listed);
+            let likeliest =
+                first(unlabelled().map(move |node| (chance(node), node)), 2 * TOP / listed);
             likeliest.map(move |node| self.listed(node, Some(names[class].clone()), chance(node)))
         };
         rarest.flat_map(members).collect()

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use ndarray::Array2;
 use nodelens_graph_core::{
-    Attribute, AttributeValues, Attributes, Classes, Dataset, Direction, Graph, LabelValues,
-    Labels, Monitor, NodeSplit, generators,
+    Attribute, AttributeValues, Attributes, Classes, Dataset, Direction, EdgeAttributes, Graph,
+    LabelValues, Labels, Monitor, NodeSplit, generators,
 };
 use nodelens_numerics::{parallel, random};
 use nodelens_predict::{Answers, PredictOptions, Prediction, Predictor, predict};
@@ -211,4 +211,19 @@ fn what_cannot_be_learned_from_is_refused() {
     assert!(
         refusal(with_attribute(with(60, 2), "copy", |v| f64::from(v % 2))).contains("\"copy\"")
     );
+}
+
+#[test]
+fn reasons_speak_of_what_a_node_received() {
+    let ends = Vec::from_iter((0..200).map(|v| [(v + 1) % 200, v]));
+    let graph =
+        Graph::from_edges(200, ends.iter().map(|&[u, v]| (u, v)), Direction::Directed).unwrap();
+    let values = AttributeValues::Numbers((0..200).map(|v| draw(4, v)).collect());
+    let edges =
+        EdgeAttributes { ends, columns: vec![Attribute { name: "column 3".into(), values }] };
+    let attributes = Attributes { dense: edges.summarize(&graph), sparse: None };
+    let mut dataset = labelled(graph, (0..150).collect(), |v| vec![(draw(4, v) < 0.3).to_string()]);
+    (dataset.attributes, dataset.edge_attributes) = (Some(attributes.into()), Some(edges.into()));
+    let reason = &run(&dataset).summary.top[0].reason;
+    assert!(reason.contains("edge value received is low"), "{reason}");
 }

@@ -68,7 +68,7 @@ pub fn prediction_html(summary: &PredictionSummary) -> Result<String, Error> {
             h2 { "Top nodes" }
             p.note {
                 "The unlabelled nodes "
-                (if is_number { "with the highest predictions." } else { "that are likeliest to be in the rarer classes." })
+                (if is_number { "with the highest predictions." } else { "that are likeliest to be in each class, the rarest class first." })
             }
             (nodes(&summary.top, "class", is_number))
         } }

@@ -11,7 +11,7 @@ use crate::experiments::sheet::{Cell, Sheet};
 pub(super) fn run(lab: &mut Lab) -> Result<()> {
     lab.writeup.note(
         "The labels of fraud were derived from the ratings, so a model that reads the ratings partly \
-         recovers that rule. The figure without them is the one for fraud that nobody has rated yet.",
+         recovers that rule. Expect the figure without them where labels come from elsewhere.",
     );
     let mut sheet = Sheet::new("graph and inputs", ["AUC", "neighbours' vote", "share covered"]);
     for (inputs, ratings) in [("edges alone", vec![]), ("with ratings", vec![Column::Position(3)])]
