@@ -211,3 +211,48 @@ fn structural_methods_rank_first_on_bitcoin_otc() {
     let rank = |name| figure(&entry(&result, name)["rank"]);
     assert!(rank("rolx").max(rank("refex")) < rank("deepwalk").min(rank("node2vec")));
 }
+
+#[test]
+fn a_rare_class_is_ranked_by_auc() {
+    let found = Desk::new().json(
+        "compare F/exports/imbalance.edges.csv --labels F/exports/imbalance.labels.csv \
+         --methods refex,prone --seeds 1",
+    );
+    let verdict = &found["verdicts"][0];
+    assert!(verdict["metric"] == "auc" && figure(&verdict["score"]["mean"]) > 0.93);
+    assert!(!items(&verdict["unbeaten_baselines"]).contains(&"random".into()));
+}
+
+#[test]
+fn links_of_random_graphs_come_out_at_chance() {
+    for graph in ["reciprocal.csv --directed", "bipartite-links.csv", "components.csv"] {
+        let line = format!("evaluate links F/exports/{graph} --methods prone,refex --seeds 2");
+        assert_eq!(
+            Desk::new().json(&line)["verdicts"][0]["at_chance"],
+            "link_auc_matched",
+            "{graph}"
+        );
+    }
+}
+
+#[test]
+fn link_prediction_sees_no_attribute_of_a_held_out_edge() {
+    let desk = Desk::new();
+    desk.text("generate power-law --nodes 200 --edges 1500 -o g.csv");
+    desk.text("evaluate links g.csv --export-split split");
+    let held_out = desk.read("split/test-edges.csv");
+    let scores = ["1", "99"].map(|secret| {
+        let rated = |(at, edge): (usize, &str)| match at {
+            0 => format!("{edge},stars\n"),
+            _ if held_out.lines().any(|it| it == edge) => format!("{edge},{secret}\n"),
+            _ => format!("{edge},{}\n", at % 5),
+        };
+        desk.write(
+            "rated.csv",
+            &String::from_iter(desk.read("g.csv").lines().enumerate().map(rated)),
+        );
+        let line = "evaluate links rated.csv --edge-attributes stars --split split --methods hops";
+        entry(&desk.json(line), "hops")["metrics"].clone()
+    });
+    assert_eq!(scores[0], scores[1]);
+}

@@ -1,7 +1,7 @@
 //! The top of a graph's report: what to use, and why.
 
 use maud::{Markup, html};
-use nodelens_results::{Comparison, Entry, Kind, Verdict};
+use nodelens_results::{Comparison, Entry, EntryId, Kind, Verdict};
 
 use crate::{blocks, explanation, findings, ranking, text};
 
@@ -19,10 +19,24 @@ pub(super) fn headline(comparison: &Comparison) -> String {
                 findings::void_reason(comparison, comparison.ranked_by)
             )
         }
-        Some(_) if is_doubtful(comparison) => {
-            format!("For {purpose}, no embedding clearly beats the baselines.")
+        Some(winner) => {
+            let name = text::name(&winner.name);
+            let unbeaten = main_verdict(comparison).map_or(&[][..], |it| &it.unbeaten_baselines);
+            let place = |name: &EntryId| comparison.ranking.iter().position(|it| it.name == *name);
+            match unbeaten.iter().min_by_key(|rival| place(rival)) {
+                None => format!("For {purpose}, use {name}."),
+                Some(_) if unbeaten.iter().any(|rival| *rival == "random") => {
+                    format!("For {purpose}, no embedding clearly beats the baselines.")
+                }
+                Some(rival) if place(rival) < place(&winner.name) => {
+                    format!("For {purpose}, no embedding beats the baseline {}.", text::name(rival))
+                }
+                Some(rival) => format!(
+                    "For {purpose}, use {name}, though the baseline {} comes close.",
+                    text::name(rival)
+                ),
+            }
         }
-        Some(winner) => format!("For {purpose}, use {}.", text::name(&winner.name)),
     }
 }
 
