@@ -46,11 +46,13 @@ pub use graph::{
     read_graph,
 };
 pub use nodes::{
-    LoadedLabels, LoadedTable, parse_labels, parse_table, read_labels, read_pairs, read_table,
-    read_table_alone,
+    LoadedLabels, LoadedTable, find_node, parse_labels, parse_table, read_labels, read_nodes,
+    read_pairs, read_table, read_table_alone,
 };
 pub use options::{
     AttributeOptions, Column, Encoding, Format, GraphOptions, Header, InvalidOption, LabelKind,
     LabelOptions, MissingLabel, Separator, TableOptions, WeightKind, Weights,
 };
-pub use write::{Content, EdgeWriter, Output, Outputs, WalkWriter, discard_unfinished, id_column};
+pub use write::{
+    Content, EdgeWriter, NodeColumn, Output, Outputs, WalkWriter, discard_unfinished, id_column,
+};

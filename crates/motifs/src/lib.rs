@@ -19,6 +19,7 @@
 mod census;
 mod choose;
 mod cliques;
+pub mod closing;
 mod counts;
 mod cycles;
 mod error;

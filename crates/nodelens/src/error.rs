@@ -22,6 +22,9 @@ pub enum Error {
     /// The labels could not be predicted.
     #[error(transparent)]
     Predict(nodelens_predict::Error),
+    /// Links could not be recommended.
+    #[error(transparent)]
+    Recommend(#[from] nodelens_recommend::Error),
     /// The report could not be drawn.
     #[error(transparent)]
     Report(#[from] nodelens_report::Error),

@@ -33,6 +33,8 @@ mod folder;
 mod motif_counts;
 mod plan_file;
 mod predicting;
+mod recommending;
+mod similar;
 
 pub use catalog::{MethodFacts, methods};
 pub use comparing::{CompareOptions, Provided, Purpose, Seeds, Tune, compare, split_links};
@@ -46,6 +48,8 @@ pub use nodelens_graph_io::{GraphFiles, LabelFile};
 pub use nodelens_pipeline::Runner;
 pub use plan_file::{Milestone, PlanFile};
 pub use predicting::{apply_predictor, predict, prediction_frame};
+pub use recommending::{RecommendOptions, Recommendations, recommend};
+pub use similar::{Likeness, Peer, Similar, SimilarOptions, similar};
 
 pub use nodelens_embeddings as embeddings;
 pub use nodelens_evaluate as evaluate;
@@ -57,5 +61,6 @@ pub use nodelens_node_features as features;
 pub use nodelens_numerics as numerics;
 pub use nodelens_pipeline as pipeline;
 pub use nodelens_predict as predict;
+pub use nodelens_recommend as recommend;
 pub use nodelens_report as report;
 pub use nodelens_results as results;

@@ -220,7 +220,7 @@ pub fn conditioned<E: From<NoConvergence> + Send>(
 }
 
 /// The inverse of the lower Cholesky factor, if `matrix` is positive definite.
-fn inverse_cholesky(matrix: ArrayView2<f64>) -> Option<Array2<f64>> {
+pub fn inverse_cholesky(matrix: ArrayView2<f64>) -> Option<Array2<f64>> {
     #[cfg(feature = "lapack")]
     return inverse_cholesky_by_lapack(matrix);
     #[cfg(not(feature = "lapack"))]

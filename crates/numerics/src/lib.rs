@@ -18,7 +18,7 @@
 //!
 //! | feature | adds |
 //! |---|---|
-//! | `algebra` (default) | matrix products and factorisations, on faer, the sparse eigensolver and the randomised SVD |
+//! | `algebra` (default) | matrix products and factorisations, on faer, the sparse eigensolver, the randomised SVD and nearest neighbours |
 //! | `kmeans` (default) | k-means, on linfa-clustering |
 //! | `lapack` | runs the factorisations on ndarray-linalg and the system's OpenBLAS instead |
 
@@ -35,6 +35,8 @@ pub mod stats;
 pub mod dense;
 #[cfg(feature = "kmeans")]
 pub mod kmeans;
+#[cfg(feature = "algebra")]
+pub mod nearest;
 #[cfg(feature = "algebra")]
 pub mod subspace;
 #[cfg(feature = "algebra")]

@@ -9,6 +9,7 @@ mod error;
 mod frame;
 mod graph;
 mod inputs;
+mod lists;
 mod nodes;
 mod pool;
 mod prediction;
@@ -33,6 +34,8 @@ mod _native {
     use super::comparison::{compare, render, run, save_results};
     #[pymodule_export]
     use super::graph::Graph;
+    #[pymodule_export]
+    use super::lists::{Lists, recommend, similar};
     #[pymodule_export]
     use super::main;
     #[pymodule_export]

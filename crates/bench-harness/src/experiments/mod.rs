@@ -6,6 +6,7 @@
 mod beyond;
 mod calibration;
 mod lab;
+mod motif_links;
 mod offer;
 mod psi;
 mod runs;
@@ -86,6 +87,11 @@ pub const ALL: &[Experiment] = &[
         "motifs-and-psi",
         "Does refinement make an embedding more structural?",
         beyond::motifs_and_psi,
+    ),
+    experiment(
+        "motif-links",
+        "Do the motifs that a pair would close predict links?",
+        motif_links::run,
     ),
     experiment("auto-motif", "Does motif=auto beat triangles?", beyond::auto_motif),
     experiment(

@@ -1,5 +1,6 @@
 //! From typed columns to a Parquet file, packed with snappy.
 
+use std::borrow::Borrow;
 use std::io::{self, Write};
 use std::ops::Range;
 use std::sync::Arc;
@@ -16,15 +17,23 @@ use crate::frame::{Frame, Values};
 /// Readers share out row groups among their threads.
 const ROWS_PER_GROUP: usize = 1 << 19;
 
-pub(crate) fn write(out: impl Write + Send, frame: &Frame) -> io::Result<()> {
-    write_groups(out, frame).map_err(|error| match error {
+pub(crate) fn write(
+    out: impl Write + Send,
+    frames: impl Iterator<Item = impl Borrow<Frame>>,
+) -> io::Result<()> {
+    write_groups(out, frames).map_err(|error| match error {
         ParquetError::External(cause) => cause.downcast().map_or_else(io::Error::other, |it| *it),
         error => io::Error::other(error),
     })
 }
 
-fn write_groups(out: impl Write + Send, frame: &Frame) -> Result<()> {
-    let columns = frame.names.iter().zip(&frame.columns);
+fn write_groups(
+    out: impl Write + Send,
+    frames: impl Iterator<Item = impl Borrow<Frame>>,
+) -> Result<()> {
+    let mut frames = frames.peekable();
+    let Some(first) = frames.peek().map(Borrow::borrow) else { return Ok(()) };
+    let columns = first.names.iter().zip(&first.columns);
     let fields = columns.clone().map(|(name, values)| field(name, values).map(Arc::new));
     let schema = Type::group_type_builder("schema").with_fields(fields.collect::<Result<_>>()?);
     let mut properties = WriterProperties::builder().set_compression(Compression::SNAPPY);
@@ -34,15 +43,19 @@ fn write_groups(out: impl Write + Send, frame: &Frame) -> Result<()> {
     }
     let mut file =
         SerializedFileWriter::new(out, schema.build()?.into(), properties.build().into())?;
-    let rows = frame.columns.first().map_or(0, Values::len);
-    for start in (0..rows).step_by(ROWS_PER_GROUP) {
-        let mut group = file.next_row_group()?;
-        for values in &frame.columns {
-            let mut column = group.next_column()?.expect("the schema has a field for each column");
-            write_column(&mut column, values, start..rows.min(start + ROWS_PER_GROUP))?;
-            column.close()?;
+    for frame in frames {
+        let frame: &Frame = frame.borrow();
+        let rows = frame.columns.first().map_or(0, Values::len);
+        for start in (0..rows).step_by(ROWS_PER_GROUP) {
+            let mut group = file.next_row_group()?;
+            for values in &frame.columns {
+                let mut column =
+                    group.next_column()?.expect("the schema has a field for each column");
+                write_column(&mut column, values, start..rows.min(start + ROWS_PER_GROUP))?;
+                column.close()?;
+            }
+            group.close()?;
         }
-        group.close()?;
     }
     file.close().map(drop)
 }

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::outputs::{Output, Sink};
 use crate::text::{cells, numbers, spelling};
-use crate::{Error, Frame, Values, parquet};
+use crate::{Error, Frame, Values};
 
 impl Output {
     /// Writes bytes as they are.
@@ -47,47 +47,6 @@ impl Output {
                 })
             }),
         }
-    }
-
-    /// Writes typed columns under their names. In text, a gap is empty and a list is in brackets.
-    pub fn write_frame(&self, frame: &Frame) -> Result<(), Error> {
-        let rows = frame.columns.first().map_or(0, Values::len);
-        if frame.names.len() != frame.columns.len()
-            || frame.columns.iter().any(|it| it.len() != rows)
-        {
-            return Err(self.failed(io::Error::other("its columns differ in length or lack names")));
-        }
-        if self.is_parquet() {
-            return self.write(|out| parquet::write(out, frame));
-        }
-        let separator = self.separator();
-        self.write(|out| {
-            // As the names of ends and ids they need no quotes, which only cells of data get.
-            let mut header = Vec::new();
-            for (at, name) in frame.names.iter().enumerate() {
-                header.extend((at > 0).then_some(separator));
-                match name.as_str() {
-                    "id" | "source" => header.extend(name.bytes()),
-                    name => cells::write(&mut header, name, separator),
-                }
-            }
-            header.push(b'\n');
-            out.write_all(&header)?;
-            write_rows(out, rows, frame.columns.len(), |line, row| {
-                for (at, values) in frame.columns.iter().enumerate() {
-                    line.extend((at > 0).then_some(separator));
-                    match values {
-                        Values::Numbers(all) if !all[row].is_nan() => {
-                            numbers::write(line, all[row])
-                        }
-                        other => match other.cell(row) {
-                            cell if cell.is_empty() => {}
-                            cell => cells::write(line, &cell, separator),
-                        },
-                    }
-                }
-            })
-        })
     }
 
     /// Writes labels as `id,NAME`. If nodes have several classes, the column `NAME` repeats in
@@ -169,7 +128,7 @@ impl Output {
         self.format == "parquet"
     }
 
-    fn separator(&self) -> u8 {
+    pub(super) fn separator(&self) -> u8 {
         match self.format {
             "csv" => b',',
             "tsv" | "npy" => b'\t',

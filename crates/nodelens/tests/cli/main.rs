@@ -5,6 +5,7 @@ mod compare;
 mod folders;
 mod formats;
 mod inputs;
+mod lists;
 mod predict;
 mod safety;
 

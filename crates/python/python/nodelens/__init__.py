@@ -13,6 +13,7 @@ from . import evaluate
 from ._comparison import Comparison, Scores
 from ._embedders import Embedder, NotFittedError
 from ._graph import Graph
+from ._lists import Recommendations, Similar, recommend, similar
 from ._named import ESTIMATORS, NamedEmbedder
 from ._native import VERSION
 from ._nodes import Embedding, Features, Motifs, embed, features, methods, motifs
@@ -32,7 +33,9 @@ __all__ = [
     "NotFittedError",
     "Prediction",
     "Predictor",
+    "Recommendations",
     "Scores",
+    "Similar",
     "Table",
     "compare",
     "embed",
@@ -41,8 +44,10 @@ __all__ = [
     "methods",
     "motifs",
     "predict",
+    "recommend",
     "run",
     "score",
+    "similar",
 ]
 __all__ += list(ESTIMATORS)
 globals().update(ESTIMATORS)

@@ -8,6 +8,7 @@ mod inspect;
 mod methods;
 mod motifs;
 mod predict;
+mod recommend;
 mod run;
 mod score;
 
@@ -19,6 +20,7 @@ use inspect::{Features, Info};
 use methods::{Completions, Methods};
 use motifs::Motifs;
 use predict::Predict;
+use recommend::{Recommend, Similar};
 use run::{Report, Run};
 use score::Score;
 
@@ -33,6 +35,8 @@ pub enum Command {
     Compare(Compare),
     Embed(Embed),
     Predict(Predict),
+    Recommend(Recommend),
+    Similar(Similar),
     Score(Score),
     #[command(subcommand)]
     Evaluate(Evaluate),
@@ -55,6 +59,8 @@ impl Command {
             Self::Compare(command) => command.run(session),
             Self::Embed(command) => command.run(session),
             Self::Predict(command) => command.run(session),
+            Self::Recommend(command) => command.run(session),
+            Self::Similar(command) => command.run(session),
             Self::Score(command) => command.run(session),
             Self::Evaluate(command) => command.run(session),
             Self::Apply(command) => command.run(session),
