@@ -1,12 +1,13 @@
 //! A graph, with everything that is known about it.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Argument, Attributes, EdgeAttributes, Graph, Labels, LinkSplit, Message, NodeSplit, NodeTable,
-    Sides,
+    Argument, Attributes, EdgeAttributes, Graph, Labels, LinkSplit, Message, NodeNames, NodeSplit,
+    NodeTable, Sides,
 };
 
 /// The input of every job. Tables have the graph's rows in the graph's order, or some of them.
@@ -24,6 +25,8 @@ pub struct Dataset {
     pub attributes: Option<Arc<Attributes>>,
     /// The columns of the edges whose summaries are among `attributes`.
     pub edge_attributes: Option<Arc<EdgeAttributes>>,
+    /// What to call the nodes in reasons and lists, beside their ids.
+    pub names: Option<Arc<NodeNames>>,
     /// What to predict.
     pub labels: Option<Labels>,
     /// The user's own split of the labelled nodes, in place of random ones.
@@ -65,6 +68,7 @@ impl Dataset {
             times: None,
             attributes: None,
             edge_attributes: None,
+            names: None,
             labels: None,
             node_split: None,
             embeddings: Vec::new(),
@@ -83,6 +87,22 @@ impl Dataset {
     pub fn attributes_within(&self, train: &Graph) -> Option<Arc<Attributes>> {
         let attributes = self.attributes.clone()?;
         Some(self.edge_attributes.iter().fold(attributes, |all, edges| edges.within(train, all)))
+    }
+
+    /// The id of `node` as the user wrote it: without the prefix of its side.
+    pub fn own_id(&self, node: u32) -> &str {
+        let ids = self.graph.ids();
+        self.sides.as_ref().map_or(ids.get(node), |sides| sides.own_id(ids, node))
+    }
+
+    /// The readable name of `node`, if it has one.
+    pub fn name_of(&self, node: u32) -> Option<&str> {
+        self.names.as_ref()?.get(node)
+    }
+
+    /// `node` as a reason shows it: "Anchorage (ANC)", or its id alone.
+    pub fn mention(&self, node: u32) -> Cow<'_, str> {
+        NodeNames::mention(self.own_id(node), self.name_of(node))
     }
 
     /// What was read, or else the size of the graph.

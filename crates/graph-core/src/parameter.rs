@@ -44,6 +44,7 @@ parameters! {
     LiteralIds = "literal_ids",
     Methods = "methods",
     MissingLabel = "missing_label",
+    Names = "names",
     OneSided = "one_sided",
     SaveModel = "save_model",
     Separator = "separator",

@@ -65,6 +65,8 @@ pub struct AttributeOptions {
     pub id_column: Option<Column>,
     /// Columns to leave out.
     pub ignore_columns: Vec<Column>,
+    /// The column of readable names, in the first table that has it. It is then no attribute.
+    pub names: Option<Column>,
     /// Whether the first row names the columns.
     pub table_header: Header,
     /// The encoding of a file without a byte-order mark.

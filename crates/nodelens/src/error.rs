@@ -88,6 +88,7 @@ failures!(
     nodelens_graph_core::Cancelled,
     nodelens_graph_core::Error,
     nodelens_graph_core::limits::LimitError,
+    nodelens_groups::Error,
     nodelens_motifs::Error,
     nodelens_node_features::Error
 );

@@ -1,7 +1,7 @@
 //! A label for every node: predicted afresh, or by a saved predictor.
 
-use nodelens_graph_core::{Dataset, Monitor, NodeIds};
-use nodelens_graph_io::{Frame, Values, id_column};
+use nodelens_graph_core::{Dataset, Monitor};
+use nodelens_graph_io::{Frame, NodeColumn, Values, id_column};
 use nodelens_predict::{Answers, PredictOptions, Prediction, Predictor};
 
 use crate::Error;
@@ -24,11 +24,13 @@ pub fn apply_predictor(
     Ok(predictor.apply(dataset, monitor)?)
 }
 
-/// A row for each of the nodes `ids`: `id`, `prediction`, then `p_CLASS`… or `low` and `high`, and
+/// A row for each node: `id`, any `name`, `prediction`, then `p_CLASS`… or `low` and `high`, and
 /// `label`, `covered`, `distance` and `reason`.
-pub fn prediction_frame(prediction: &Prediction, ids: &NodeIds) -> Frame {
+pub fn prediction_frame(prediction: &Prediction, dataset: &Dataset) -> Frame {
     let known = prediction.known.iter().map(|label| label.as_deref().unwrap_or(""));
-    let mut columns = vec![("id".to_owned(), id_column(ids.iter()))];
+    let mut columns = vec![("id".to_owned(), id_column(dataset.graph.ids().iter()))];
+    columns
+        .extend(NodeColumn::of(dataset).names(dataset.graph.nodes()).map(|it| ("name".into(), it)));
     let mut add = |name: &str, values| columns.push((name.to_owned(), values));
     match &prediction.answers {
         Answers::Classes { names, probabilities, chosen } => {

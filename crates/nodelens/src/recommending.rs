@@ -132,26 +132,25 @@ impl Recommendations<'_> {
 
     /// The reason for `link`, in words.
     pub fn reason(&self, link: &Link) -> String {
-        let Dataset { graph, sides, .. } = self.dataset;
-        let name = |node| match sides {
-            Some(sides) => sides.own_id(graph.ids(), node),
-            None => graph.ids().get(node),
-        };
-        let mark = if graph.degree(link.source) == 0 { "no edges yet; " } else { "" };
-        format!("{mark}{}", link.reason.worded(name))
+        let mark = if self.dataset.graph.degree(link.source) == 0 { "no edges yet; " } else { "" };
+        format!("{mark}{}", link.reason.worded(|node| self.dataset.mention(node)))
     }
 
     /// `links` as the columns `source`, `target`, `rank`, `score` and `reason`. Pairs have no rank.
+    /// With names, `source_name` and `target_name` follow the ids.
     pub fn frame(&self, links: &[Link]) -> Frame {
         let ranks = Values::Integers(links.iter().map(|link| link.rank.into()).collect());
-        let columns = [
-            ("source", self.ids.values(links.iter().map(|link| link.source))),
-            ("target", self.ids.values(links.iter().map(|link| link.target))),
-            ("rank", ranks),
-            ("score", Values::Numbers(links.iter().map(|link| rounded(link.score)).collect())),
-            ("reason", Values::Texts(links.iter().map(|link| self.reason(link)).collect())),
-        ];
-        Frame::new(columns.into_iter().filter(|it| it.0 != "rank" || self.dataset.pairs.is_none()))
+        let (sources, targets) =
+            (links.iter().map(|it| it.source), links.iter().map(|it| it.target));
+        frame_of([
+            ("source", Some(self.ids.values(sources.clone()))),
+            ("target", Some(self.ids.values(targets.clone()))),
+            ("source_name", self.ids.names(sources)),
+            ("target_name", self.ids.names(targets)),
+            ("rank", self.dataset.pairs.is_none().then_some(ranks)),
+            ("score", Some(Values::Numbers(links.iter().map(|it| rounded(it.score)).collect()))),
+            ("reason", Some(Values::Texts(links.iter().map(|it| self.reason(it)).collect()))),
+        ])
     }
 
     /// The `estimate` of recall, that of `precision`, the `baselines` and what ranked the links.
@@ -212,6 +211,11 @@ impl Recommendations<'_> {
             table.to_text().trim_end()
         )
     }
+}
+
+/// A frame of those `columns` that are present.
+pub(crate) fn frame_of<const N: usize>(columns: [(&str, Option<Values>); N]) -> Frame {
+    Frame::new(columns.into_iter().filter_map(|(name, values)| Some((name, values?))))
 }
 
 /// A single-precision number with its own shortest digits, which widening would lengthen.

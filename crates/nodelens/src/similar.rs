@@ -12,7 +12,7 @@ use nodelens_recommend::MOST_LINKS;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::recommending::{BATCH_ROWS, rounded};
+use crate::recommending::{BATCH_ROWS, frame_of, rounded};
 use crate::{EmbedOptions, Error};
 
 /// As many blends are averaged as have this size together, in edges and ten for each node.
@@ -238,16 +238,18 @@ impl Similar {
         })
     }
 
-    /// `peers` as the columns `id`, `similar`, `rank` and `similarity`.
+    /// `peers` as the columns `id`, `similar`, `rank` and `similarity`. With names, `name` and
+    /// `similar_name` follow the ids.
     pub fn frame(&self, peers: &[Peer]) -> Frame {
-        Frame::new([
-            ("id", self.ids.values(peers.iter().map(|peer| peer.node))),
-            ("similar", self.ids.values(peers.iter().map(|peer| peer.similar))),
-            ("rank", Values::Integers(peers.iter().map(|peer| peer.rank.into()).collect())),
-            (
-                "similarity",
-                Values::Numbers(peers.iter().map(|it| rounded(it.similarity)).collect()),
-            ),
+        let (nodes, others) = (peers.iter().map(|it| it.node), peers.iter().map(|it| it.similar));
+        let similarities = peers.iter().map(|peer| rounded(peer.similarity));
+        frame_of([
+            ("id", Some(self.ids.values(nodes.clone()))),
+            ("similar", Some(self.ids.values(others.clone()))),
+            ("name", self.ids.names(nodes)),
+            ("similar_name", self.ids.names(others)),
+            ("rank", Some(Values::Integers(peers.iter().map(|peer| peer.rank.into()).collect()))),
+            ("similarity", Some(Values::Numbers(similarities.collect()))),
         ])
     }
 

@@ -31,6 +31,8 @@ pub enum Error {
     #[error(transparent)]
     Features(#[from] nodelens_node_features::Error),
     #[error(transparent)]
+    Groups(#[from] nodelens_groups::Error),
+    #[error(transparent)]
     Motifs(#[from] nodelens_motifs::Error),
     #[error(transparent)]
     Embed(#[from] nodelens_embeddings::Error),

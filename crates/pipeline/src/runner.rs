@@ -3,6 +3,7 @@
 use std::sync::Mutex;
 
 use nodelens_graph_core::{Dataset, Message, Monitor, NodeTable};
+use nodelens_groups::{Groups, GroupsOptions};
 use nodelens_motifs::ProfileSettings;
 use nodelens_node_features::{FeatureSettings, GraphStatistics};
 use nodelens_results::{Comparison, GraphFacts, Tuning};
@@ -18,6 +19,9 @@ use crate::resolved_plan::ResolvedPlan;
 use crate::second_round;
 use crate::tuning::Tuner;
 use crate::worker::Worker;
+
+/// The most communities that a comparison describes.
+const LISTED: usize = 50;
 
 /// Runs plans. The default runs them here, without a cache or a display of progress.
 #[derive(Clone)]
@@ -49,9 +53,11 @@ impl Runner<'_> {
         resolved.evaluations.iter().try_for_each(|evaluation| evaluation.check_inputs(&inputs))?;
         let mut notices = dataset.notices.clone();
         let graph_hash = graph_fingerprint(&dataset.graph);
-        if let Some(computed) = self.features(plan, &resolved, graph_hash, &mut notices)? {
-            inputs.add_features(&computed)?;
+        let computed = self.features(plan, &resolved, graph_hash, &mut notices)?;
+        if let Some(computed) = &computed {
+            inputs.add_features(computed)?;
         }
+        let groups = self.groups(dataset, plan, graph_hash, computed)?;
         let worker = Worker::new(inputs, self.cache.clone(), self.monitor.clone());
 
         let mut jobs =
@@ -74,6 +80,7 @@ impl Runner<'_> {
         let comparison = Comparison {
             labels: dataset.labels.as_ref().map(|labels| labels.name.clone()),
             seeds: resolved.seeds.clone(),
+            groups,
             tuning,
             left_out: resolved.left_out.clone(),
             notices,
@@ -117,6 +124,30 @@ impl Runner<'_> {
         )?;
         notices.extend(found);
         Ok(Some(table))
+    }
+
+    /// The graph's groups, from such `features` as there are, if the plan asks for them.
+    fn groups(
+        &self,
+        dataset: &Dataset,
+        plan: &Plan,
+        graph_hash: u128,
+        features: Option<NodeTable>,
+    ) -> Result<Option<Groups>, Error> {
+        if !plan.evaluations.groups {
+            return Ok(None);
+        }
+        let options = GroupsOptions { listed: LISTED, seed: plan.seed, ..GroupsOptions::default() };
+        let Dataset { sides, attributes, labels, names, .. } = dataset;
+        let (groups, of_nodes) = self.cache.get_or_compute(
+            || (graph_hash, &options, &features, sides, attributes, labels, names),
+            || {
+                let mut groups = options.describe(dataset, features.as_ref(), &self.monitor)?;
+                let of_nodes = groups.of_nodes.take();
+                Ok((groups, of_nodes))
+            },
+        )?;
+        Ok(Some(Groups { of_nodes, ..groups }))
     }
 
     fn facts(&self, dataset: &Dataset, plan: &Plan, graph_hash: u128) -> Result<GraphFacts, Error> {

@@ -1,6 +1,6 @@
 //! The nodes that a report lists.
 
-use nodelens_graph_core::Graph;
+use nodelens_graph_core::Dataset;
 use nodelens_results::prediction::ListedNode;
 
 use crate::decisions::{self, Answers};
@@ -16,7 +16,7 @@ const LISTED_CLASSES: usize = 10;
 const DOUBT: f32 = 0.5;
 
 pub(crate) struct Lister<'a> {
-    pub graph: &'a Graph,
+    pub dataset: &'a Dataset,
     pub known: &'a Known<'a>,
     pub answers: &'a Answers,
     pub reasons: &'a [String],
@@ -89,8 +89,9 @@ impl Lister<'_> {
     }
 
     fn listed(&self, node: usize, label: Option<String>, value: f64) -> ListedNode {
-        let id = self.graph.ids().get(node as u32).to_owned();
-        ListedNode { id, label, value, reason: self.reasons[node].clone() }
+        let id = self.dataset.graph.ids().get(node as u32).to_owned();
+        let name = self.dataset.name_of(node as u32).map(Into::into);
+        ListedNode { id, name, label, value, reason: self.reasons[node].clone() }
     }
 }
 

@@ -286,7 +286,7 @@ impl Setup {
         let unlabelled = known.nodes() - known.train.len() - known.validation.len();
         let uncovered = covered.iter().filter(|&&is_covered| !is_covered).count();
         let lister =
-            Lister { graph, known: &known, answers: &answers, reasons: &explanation.reasons };
+            Lister { dataset, known: &known, answers: &answers, reasons: &explanation.reasons };
         let model_size = |(signal, weight): (&crate::signals::Signal, &f32)| {
             (signal.source.description(), weight * signal.own.std(0.0))
         };

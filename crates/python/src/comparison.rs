@@ -48,17 +48,18 @@ impl Placement<'_> {
     }
 }
 
-/// The JSON results of one graph, then its features and its embeddings by name.
-type Finished = (String, Option<Outgoing>, Vec<(String, Outgoing)>);
+/// The JSON results of one graph, then its features, its clusters and its embeddings by name.
+type Finished = (String, Option<Outgoing>, Option<Outgoing>, Vec<(String, Outgoing)>);
 
 fn finish(plan: impl Serialize, mut comparison: Comparison, graph: Option<&NodeIds>) -> Finished {
     let outgoing = |table| Outgoing::new(table, graph);
     let features = comparison.features.take().map(outgoing);
+    let clusters = comparison.clusters.take().map(outgoing);
     let entries = comparison.ranking.iter_mut();
     let vectors =
         entries.filter_map(|it| Some((it.name.to_string(), outgoing(it.vectors.take()?))));
     let vectors = vectors.collect();
-    (json!(Results::new(plan, vec![comparison])).to_string(), features, vectors)
+    (json!(Results::new(plan, vec![comparison])).to_string(), features, clusters, vectors)
 }
 
 /// Compares embeddings of `graph`, by the JSON of [`CompareOptions`].
@@ -120,6 +121,7 @@ pub fn render(results: &str, form: &str) -> Fallible<String> {
 pub fn save_results(
     results: &str,
     features: Option<Incoming>,
+    clusters: Option<Incoming>,
     mut embeddings: HashMap<String, Incoming>,
     folder: PathBuf,
     call: Call,
@@ -127,6 +129,7 @@ pub fn save_results(
     let mut results: Results = from_json(results)?;
     let comparison = &mut results.comparisons[0];
     comparison.features = features.map(|table| table.0).transpose()?;
+    comparison.clusters = clusters.map(|table| table.0).transpose()?;
     for entry in &mut comparison.ranking {
         entry.vectors = embeddings.remove(&*entry.name).map(|table| table.0).transpose()?;
     }

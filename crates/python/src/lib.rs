@@ -8,6 +8,7 @@ mod comparison;
 mod error;
 mod frame;
 mod graph;
+mod groups;
 mod inputs;
 mod lists;
 mod nodes;
@@ -34,6 +35,8 @@ mod _native {
     use super::comparison::{compare, render, run, save_results};
     #[pymodule_export]
     use super::graph::Graph;
+    #[pymodule_export]
+    use super::groups::{Groups, groups};
     #[pymodule_export]
     use super::lists::{Lists, recommend, similar};
     #[pymodule_export]

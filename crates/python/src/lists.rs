@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 
 use crate::call::Call;
 use crate::error::Fallible;
+use crate::frame;
 use crate::graph::Graph;
 use crate::wording::Keywords;
 
@@ -60,10 +61,7 @@ impl Lists {
     }
 
     fn save(&self, path: PathBuf, call: Call) -> Fallible<()> {
-        let frame = self.frame.clone();
-        call.run(move |_| {
-            Ok(Outputs::default().claim(path, Content::Frame)?.write_frame(&frame)?)
-        })
+        frame::save(self.frame.clone(), path, &call)
     }
 }
 

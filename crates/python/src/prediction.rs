@@ -3,17 +3,17 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use nodelens::io::{Content, Frame, Outputs, Values};
+use nodelens::io::{Content, Frame, Outputs};
 use nodelens::predict::{PredictOptions, Predictor};
 use nodelens::results::prediction::PredictionSummary;
 use nodelens::{Dataset, report};
-use numpy::IntoPyArray;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyList};
+use pyo3::types::PyDict;
 use serde_json::json;
 
 use crate::call::Call;
 use crate::error::Fallible;
+use crate::frame;
 use crate::graph::Graph;
 use crate::wording::Keywords;
 
@@ -32,7 +32,7 @@ pub struct Prediction {
 impl Prediction {
     fn new(prediction: nodelens::predict::Prediction, dataset: &Dataset) -> Self {
         Self {
-            frame: Arc::new(nodelens::prediction_frame(&prediction, dataset.graph.ids())),
+            frame: Arc::new(nodelens::prediction_frame(&prediction, dataset)),
             notices: Keywords::word_all(&prediction.notices),
             predictor: prediction.predictor.map(|predictor| predictor.to_json()),
             summary: prediction.summary,
@@ -42,22 +42,8 @@ impl Prediction {
 
 #[pymethods]
 impl Prediction {
-    /// Each column but the ids: an array of numbers, or a list of texts with `None` for a gap.
     fn columns<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        let columns = PyDict::new(py);
-        for (name, values) in self.frame.names.iter().zip(&self.frame.columns).skip(1) {
-            let column = match values {
-                Values::Integers(all) => all.clone().into_pyarray(py).into_any(),
-                Values::Numbers(all) => all.clone().into_pyarray(py).into_any(),
-                Values::Texts(texts) | Values::Cells(texts) => {
-                    let text = |row| Some(texts.get(row)).filter(|text| !text.is_empty());
-                    PyList::new(py, (0..texts.codes.len()).map(text))?.into_any()
-                }
-                Values::Lists { .. } => unreachable!("predictions have no lists"),
-            };
-            columns.set_item(name, column)?;
-        }
-        Ok(columns)
+        frame::columns_after_ids(py, &self.frame)
     }
 
     fn summary(&self) -> String {
@@ -73,10 +59,7 @@ impl Prediction {
     }
 
     fn save(&self, path: PathBuf, call: Call) -> Fallible<()> {
-        let frame = self.frame.clone();
-        call.run(move |_| {
-            Ok(Outputs::default().claim(path, Content::Frame)?.write_frame(&frame)?)
-        })
+        frame::save(self.frame.clone(), path, &call)
     }
 }
 

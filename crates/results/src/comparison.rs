@@ -8,6 +8,7 @@ use nodelens_node_features::GraphStatistics;
 use nodelens_numerics::stats::Estimate;
 use serde::{Deserialize, Serialize};
 
+use crate::groups::Groups;
 use crate::{Entry, EntryId, Metric};
 
 /// Embeddings of one graph, ranked and explained.
@@ -39,6 +40,9 @@ pub struct Comparison {
     pub refinements: Vec<Contrast>,
     /// The features that no probe reads off any embedding.
     pub unlearned_features: Vec<String>,
+    /// The graph's communities, roles and unusual nodes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub groups: Option<Groups>,
     /// The nodes that projections show.
     pub sample: Option<Sample>,
     /// The search for better settings, if there was one.
@@ -52,6 +56,9 @@ pub struct Comparison {
     /// The features that were scored against. They are not part of the JSON.
     #[serde(skip)]
     pub features: Option<NodeTable>,
+    /// Each node's k-means cluster from 1, with a column for each entry. It is not part of the JSON.
+    #[serde(skip)]
+    pub clusters: Option<NodeTable>,
 }
 
 impl Comparison {
@@ -69,12 +76,14 @@ impl Comparison {
             link_baselines: Vec::new(),
             refinements: Vec::new(),
             unlearned_features: Vec::new(),
+            groups: None,
             sample: None,
             tuning: None,
             left_out: Vec::new(),
             failures: Vec::new(),
             notices: Vec::new(),
             features: None,
+            clusters: None,
         }
     }
 

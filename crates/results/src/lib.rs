@@ -23,6 +23,7 @@ mod block_study;
 mod comparison;
 mod document;
 mod entry;
+pub mod groups;
 mod metric;
 pub mod prediction;
 mod ranking;

@@ -136,6 +136,9 @@ pub struct Share {
 pub struct ListedNode {
     /// Its id.
     pub id: String,
+    /// Its readable name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
     /// The class that it is listed for, or its known label if that is in doubt.
     pub label: Option<String>,
     /// The probability of that class, or the predicted number.

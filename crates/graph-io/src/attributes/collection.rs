@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use nodelens_graph_core::{
-    Attribute, AttributeValues, Attributes, LabelValues, Labels, Message, message,
+    Attribute, AttributeValues, Attributes, LabelValues, Labels, Message, NodeNames, message,
 };
 
 use super::sparse::{self, Entries};
@@ -21,11 +21,12 @@ const MAX_SPARSE_DENSITY: f64 = 0.1;
 pub(crate) struct Collection {
     pub(super) dense: Vec<Attribute>,
     pub(super) sparse: Vec<Entries>,
+    pub names: Option<NodeNames>,
 }
 
 impl Collection {
     pub fn of(Attributes { dense, sparse }: Attributes) -> Self {
-        Self { dense, sparse: Vec::from_iter(sparse.map(Entries::of_sparse)) }
+        Self { dense, sparse: Vec::from_iter(sparse.map(Entries::of_sparse)), names: None }
     }
 
     /// Adds the columns of another table. A name that is taken gets a number.
@@ -38,6 +39,7 @@ impl Collection {
             self.dense.push(Attribute { name, values });
         }
         self.sparse.extend(other.sparse);
+        self.names = self.names.take().or(other.names);
     }
 
     /// Makes the columns of numbers sparse, if they are many and mostly 0. Only those are taken

@@ -1,7 +1,7 @@
 //! A table of attributes: a row per node, or a row per node and attribute.
 
 use nodelens_graph_core::limits::{check_dimension, check_memory};
-use nodelens_graph_core::{Attribute, AttributeValues, Message, Parameter, message};
+use nodelens_graph_core::{Attribute, AttributeValues, Message, NodeNames, Parameter, message};
 
 use super::collection::Collection;
 use super::sparse::Entries;
@@ -15,18 +15,25 @@ use crate::text::{Kind, lists, lookalikes, names};
 use crate::wording::{count, quote, some_of};
 use crate::{AttributeOptions, Column, Error, splits};
 
-/// Reads one table of attributes, with what the user should know about it.
+/// Reads one table of attributes, with what the user should know about it. It `must_name` the
+/// nodes if no other table is left to hold the column of names.
 pub(crate) fn load_attributes(
     input: Opened,
     nodes: Nodes,
     options: &AttributeOptions,
+    must_name: bool,
 ) -> Result<(Collection, Vec<Message>), Error> {
     if let Opened::File(source) = &input
         && matrix_market::banner(&source.start()).is_some()
     {
-        let entries =
-            source.parse(options.encoding, |text| Entries::of_matrix_market(text, nodes))?;
-        return Ok((Collection { dense: Vec::new(), sparse: vec![entries] }, Vec::new()));
+        let entries = source.parse(options.encoding, |text| match &options.names {
+            Some(column) if must_name => Err(Fault::new(message!(
+                Parameter::Names.set_to(column),
+                " names no column: a matrix has none; add a table of ids and names"
+            ))),
+            _ => Entries::of_matrix_market(text, nodes),
+        })?;
+        return Ok((Collection { sparse: vec![entries], ..Collection::default() }, Vec::new()));
     }
     opening::with_table(
         input,
@@ -36,15 +43,24 @@ pub(crate) fn load_attributes(
             check_dimension(sheet.columns().saturating_sub(1))?;
             opening::regular_table(sheet, options.id_column.as_ref())
         },
-        |mut table| Ok((read(&mut table, nodes, options)?, table.notices)),
+        |mut table| Ok((read(&mut table, nodes, options, must_name)?, table.notices)),
     )
 }
 
-fn read(table: &mut Table, nodes: Nodes, options: &AttributeOptions) -> Parsed<Collection> {
+fn read(
+    table: &mut Table,
+    nodes: Nodes,
+    options: &AttributeOptions,
+    must_name: bool,
+) -> Parsed<Collection> {
     // The option may be meant for the labels, or for another table of attributes.
     let applies =
         |column: &&Column| nodes::is_row_number(column) || table.heading.position(column).is_some();
     let id_column = options.id_column.as_ref().filter(applies);
+    let names_at = options.names.as_ref().map(|it| table.heading.find(it, Parameter::Names));
+    let names_at = names_at.filter(|found| must_name || found.is_ok()).transpose()?;
+    // They may be the ids too, which leave the table.
+    let names = names_at.map(|at| table.columns[at].texts().into_owned());
     let keys = Keys::take(table, id_column, Some(nodes))?;
     let node_of_id = join(table, &keys, nodes, id_column.is_some())?;
     let mut columns = keys.other_columns(table);
@@ -53,6 +69,8 @@ fn read(table: &mut Table, nodes: Nodes, options: &AttributeOptions) -> Parsed<C
         heading.position(column) == Some(at) || *column == Column::Name(heading.title(at))
     };
     columns.retain(|&at| !options.ignore_columns.iter().any(|column| is_ignored(at, column)));
+    columns.retain(|&at| Some(at) != names_at);
+    let names = names.map(|names| names_of_nodes(&names, &keys, &node_of_id, nodes.ids.len()));
     let long = named_long(table, &keys, &columns)
         .or_else(|| is_long(table, &keys, &columns).then(|| columns.clone()));
     if let Some(long) = long {
@@ -62,11 +80,24 @@ fn read(table: &mut Table, nodes: Nodes, options: &AttributeOptions) -> Parsed<C
             table.notices.push(message!("read a row per node and attribute, and ignored {others}"));
         }
         let entries = read_long(table, keys, &long, &node_of_id)?;
-        return Ok(Collection { dense: Vec::new(), sparse: vec![entries] });
+        return Ok(Collection { dense: Vec::new(), sparse: vec![entries], names });
     }
     check_memory("the attributes", 8.0 * nodes.ids.len() as f64 * columns.len() as f64)?;
     let row_of_node = rows_of_nodes(table, &keys, &columns, &node_of_id, nodes.ids.len())?;
-    read_wide(table, &columns, &row_of_node)
+    read_wide(table, &columns, &row_of_node, names)
+}
+
+/// The first name that each node's rows give it.
+fn names_of_nodes(names: &Texts, keys: &Keys, node_of_id: &[u32], nodes: usize) -> NodeNames {
+    let mut of_node = vec![String::new(); nodes];
+    for (row, &id) in keys.ids.codes.iter().enumerate() {
+        if let Some(name) = of_node.get_mut(node_of_id[id as usize] as usize)
+            && name.is_empty()
+        {
+            names.get(row).trim().clone_into(name);
+        }
+    }
+    NodeNames { of_node }
 }
 
 /// The node of each distinct id, or [`Texts::GAP`]. Ids that seem to be the wrong ones are refused.
@@ -210,9 +241,10 @@ fn read_wide(
     table: &mut Table,
     columns: &[usize],
     row_of_node: &[Option<usize>],
+    names: Option<NodeNames>,
 ) -> Parsed<Collection> {
     let label_column = nodes::evident_label_column(table, columns);
-    let (mut read, mut excluded) = (Collection::default(), Vec::new());
+    let (mut read, mut excluded) = (Collection { names, ..Collection::default() }, Vec::new());
     for &at in columns {
         let (values, name) = (&table.columns[at], table.heading.title(at));
         let tags = || match values {
@@ -248,7 +280,7 @@ fn read_wide(
         (!columns.is_empty()).then(|| format!("{words} ({})", table.heading.labels(&columns)))
     });
     let lists = Vec::from_iter(lists).join(", and those ");
-    if read.dense.is_empty() && read.sparse.is_empty() {
+    if read.dense.is_empty() && read.sparse.is_empty() && read.names.is_none() {
         let besides = if lists.is_empty() { "the ids".into() } else { format!("columns {lists}") };
         return Err(Fault::new(format!("the table has no attributes, only {besides}")));
     }

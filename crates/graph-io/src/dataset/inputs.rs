@@ -72,6 +72,8 @@ pub struct InputOptions {
     pub missing_label: MissingLabel,
     /// See [`AttributeOptions::ignore_columns`].
     pub ignore_columns: Vec<Column>,
+    /// See [`AttributeOptions::names`].
+    pub names: Option<Column>,
     /// The column of the split: in the labels, in the edges, or by one name in both.
     pub split_column: Option<Column>,
     /// See [`LabelOptions::drop_unknown`].
@@ -108,6 +110,7 @@ impl InputOptions {
             attributes: AttributeOptions {
                 id_column: shared(&self.id_column, has_labels),
                 ignore_columns: self.ignore_columns.clone(),
+                names: self.names.clone(),
                 table_header: header,
                 encoding,
             },
@@ -198,6 +201,14 @@ fn attach_attributes(
     options: &AttributeOptions,
 ) -> Result<(), Error> {
     let has_inputs = !inputs.is_empty();
+    if let Some(column) = options.names.as_ref().filter(|_| !has_inputs) {
+        let message = message!(
+            Parameter::Names.set_to(column),
+            " asks for a column of the attributes; give their table with ",
+            Parameter::Attributes
+        );
+        return Err(Fault::new(message).locate(dataset.name.as_ref(), ""));
+    }
     if !has_inputs && (dataset.labels.is_none() || dataset.attributes.is_none()) {
         return Ok(());
     }
@@ -205,13 +216,16 @@ fn attach_attributes(
     let mut all =
         Collection::of(dataset.attributes.take().map(Arc::unwrap_or_clone).unwrap_or_default());
     let mut arguments = Vec::new();
-    for input in inputs {
+    let last = inputs.len().saturating_sub(1);
+    for (at, input) in inputs.into_iter().enumerate() {
         if let Input::File(path, _) = &input {
             arguments.push(Parameter::Attributes.set_to(&*path.to_string_lossy()));
         }
         let mut reader = Reader { notices: &mut dataset.notices };
-        all.append(reader.read(input, |opened| load_attributes(opened, nodes, options))?);
+        let must_name = at == last && all.names.is_none();
+        all.append(reader.read(input, |it| load_attributes(it, nodes, options, must_name))?);
     }
+    dataset.names = all.names.take().map(Arc::new).or(dataset.names.take());
     let leaks = dataset.labels.iter().flat_map(|labels| leave_out_labels(&mut all, labels));
     let leaks = Vec::from_iter(leaks);
     if !leaks.is_empty() {

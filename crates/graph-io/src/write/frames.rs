@@ -2,8 +2,9 @@
 
 use std::borrow::Borrow;
 use std::io::{self, Write};
+use std::sync::Arc;
 
-use nodelens_graph_core::Dataset;
+use nodelens_graph_core::{Dataset, NodeNames};
 
 use super::formats::{id_column, write_rows};
 use super::outputs::Output;
@@ -100,19 +101,27 @@ fn header(names: &[String], separator: u8) -> Vec<u8> {
 /// Makes columns of a dataset's nodes that match the user's own: without the prefix of a side, and
 /// of whole numbers if all ids are.
 #[derive(Debug, Clone)]
-pub struct NodeColumn(Values);
+pub struct NodeColumn {
+    ids: Values,
+    names: Option<Arc<NodeNames>>,
+}
 
 impl NodeColumn {
     /// Reads the ids of all nodes.
-    pub fn of(Dataset { graph, sides, .. }: &Dataset) -> Self {
-        let ids = graph.ids();
-        let own = |node| sides.as_ref().map_or(ids.get(node), |sides| sides.own_id(ids, node));
-        Self(id_column(graph.nodes().map(own)))
+    pub fn of(dataset: &Dataset) -> Self {
+        let ids = id_column(dataset.graph.nodes().map(|node| dataset.own_id(node)));
+        Self { ids, names: dataset.names.clone() }
+    }
+
+    /// The readable name of each of `nodes`, if the dataset has names.
+    pub fn names(&self, nodes: impl Iterator<Item = u32>) -> Option<Values> {
+        let names = self.names.as_ref()?;
+        Some(Values::Texts(nodes.map(|node| names.get(node).unwrap_or("")).collect()))
     }
 
     /// A row for each of `nodes`.
     pub fn values(&self, nodes: impl Iterator<Item = u32>) -> Values {
-        match &self.0 {
+        match &self.ids {
             Values::Integers(ids) => {
                 Values::Integers(nodes.map(|node| ids[node as usize]).collect())
             }

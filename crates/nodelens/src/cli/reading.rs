@@ -27,6 +27,9 @@ pub struct GraphFlags {
     /// Columns of the attributes to leave out
     #[arg(long, help_heading = "Attributes", value_name = "A,B", value_delimiter = ',')]
     pub ignore_columns: Vec<Column>,
+    /// The column of the attributes that holds a readable name, to show beside each id; no method reads it
+    #[arg(long, help_heading = "Attributes", value_name = "COLUMN")]
+    pub names: Option<Column>,
     /// Keep the direction of edges
     #[arg(long, help_heading = "Reading")]
     pub directed: bool,
@@ -117,6 +120,7 @@ impl GraphFlags {
             label_kind: labels.label_kind,
             missing_label: labels.missing_label,
             ignore_columns: self.ignore_columns.clone(),
+            names: self.names.clone(),
             split_column: self.split_column.clone(),
             drop_unknown: labels.drop_unknown,
         };

@@ -73,6 +73,10 @@ impl Layout {
         self.of_graph(number, graph, "features.csv")
     }
 
+    fn clusters(self, number: usize, graph: &str) -> String {
+        self.of_graph(number, graph, "clusters.csv")
+    }
+
     fn embedding(self, number: usize, graph: &str, name: &str) -> String {
         self.of_graph(number, graph, &format!("embeddings/{}.csv", file_name(name)))
     }
@@ -149,13 +153,16 @@ impl Folder {
         if tables.features {
             self.claim(&self.layout.features(number, &dataset.name), Content::Table)?;
         }
+        if plan.evaluations.cluster.is_some() {
+            self.claim(&self.layout.clusters(number, &dataset.name), Content::Table)?;
+        }
         for name in tables.embeddings {
             self.claim(&self.layout.embedding(number, &dataset.name, &name), Content::Table)?;
         }
         Ok(())
     }
 
-    /// Writes the features and the embeddings, and frees their memory.
+    /// Writes the features, the clusters and the embeddings, and frees their memory.
     pub fn write_tables(
         &mut self,
         number: usize,
@@ -164,10 +171,12 @@ impl Folder {
         let (layout, graph) = (self.layout, &comparison.graph.name);
         let features =
             comparison.features.take().map(|table| (layout.features(number, graph), table));
+        let clusters =
+            comparison.clusters.take().map(|table| (layout.clusters(number, graph), table));
         let embeddings = comparison.ranking.iter_mut().filter_map(|entry| {
             Some((layout.embedding(number, graph, &entry.name), entry.vectors.take()?))
         });
-        features.into_iter().chain(embeddings).try_for_each(|(name, table)| {
+        features.into_iter().chain(clusters).chain(embeddings).try_for_each(|(name, table)| {
             self.write(&name, Content::Table, |file| file.write_table(&table))
         })
     }

@@ -147,6 +147,8 @@ macro_rules! list {
             $($(#[$doc])* pub $key: Option<$settings>,)+
             /// The graph's components, degrees and clustering.
             pub statistics: bool,
+            /// The graph's communities, roles and unusual nodes.
+            pub groups: bool,
             /// The graph's motif profile.
             pub motifs: Option<nodelens_motifs::ProfileSettings>,
             /// A two-dimensional picture of each embedding.

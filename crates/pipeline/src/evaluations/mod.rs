@@ -64,6 +64,7 @@ impl Evaluations {
             task: Some(TaskParams::default()),
             motifs: Some(ProfileSettings::default()),
             statistics: true,
+            groups: true,
             projection: true,
             ..Self::default()
         }

@@ -13,6 +13,7 @@ from . import evaluate
 from ._comparison import Comparison, Scores
 from ._embedders import Embedder, NotFittedError
 from ._graph import Graph
+from ._groups import Groups, groups
 from ._lists import Recommendations, Similar, recommend, similar
 from ._named import ESTIMATORS, NamedEmbedder
 from ._native import VERSION
@@ -29,6 +30,7 @@ __all__ = [
     "Embedding",
     "Features",
     "Graph",
+    "Groups",
     "Motifs",
     "NotFittedError",
     "Prediction",
@@ -41,6 +43,7 @@ __all__ = [
     "embed",
     "evaluate",
     "features",
+    "groups",
     "methods",
     "motifs",
     "predict",

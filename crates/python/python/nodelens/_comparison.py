@@ -27,10 +27,11 @@ class Comparison:
         failures: The reason for each method or embedding that could not be scored.
         embeddings: The vectors of each method, from the first seed, if they were kept.
         features: The features that were scored against, if there were any.
+        clusters: From `evaluate.cluster`, each node's cluster, with a column for each entry.
     """
 
     def __init__(self, finished: "_native._Finished", graph: Graph | None) -> None:
-        self._json, features, embeddings = finished
+        self._json, features, clusters, embeddings = finished
         found = self.to_dict()
         self.ranking: list[dict[str, Any]] = found["ranking"]
         self.ranked_by: str = found["ranked_by"]
@@ -39,6 +40,7 @@ class Comparison:
         }
         self.embeddings = {name: Table(table, graph) for name, table in embeddings}
         self.features = None if features is None else Table(features, graph)
+        self.clusters = None if clusters is None else Table(clusters, graph)
 
     @property
     def winner(self) -> str:
@@ -88,9 +90,10 @@ class Comparison:
     def save(self, folder: FilePath) -> None:
         """Writes report.html, results.json, features.csv, embeddings/ and figures/."""
         features = None if self.features is None else self.features._incoming()
+        clusters = None if self.clusters is None else self.clusters._incoming()
         embeddings = {name: table._incoming() for name, table in self.embeddings.items()}
         with Call() as call:
-            _native.save_results(self._json, features, embeddings, folder, call)
+            _native.save_results(self._json, features, clusters, embeddings, folder, call)
 
     def __getitem__(self, name: str) -> dict[str, Any]:
         return {entry["name"]: entry for entry in self.ranking}[name]

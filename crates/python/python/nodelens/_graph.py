@@ -46,7 +46,8 @@ class Graph:
         name: What reports call the graph.
         threads: The threads that build it. The default is one per core.
         **reading: `literal_ids`; for a path `format`, `header`, `separator` and `encoding`; for
-            attributes `id_column`, `ignore_columns` and `table_header`.
+            attributes `id_column`, `ignore_columns`, `table_header`, and `names`: the column of
+            readable names to show beside the ids, which no method reads.
 
     Attributes:
         ids: The nodes, as the objects that went in, and in the order of every result's rows.
@@ -77,7 +78,7 @@ class Graph:
         # The native row of each of `ids`, unless it is the id's own position.
         self._rows: NDArray[np.intp] | None = None
         self._split_column = split_column
-        of_tables = ("id_column", "ignore_columns", "table_header")
+        of_tables = ("id_column", "ignore_columns", "names", "table_header")
         of_attributes = {name: reading.pop(name) for name in of_tables if name in reading}
         options = given(
             edge_attributes=as_list(edge_attributes),

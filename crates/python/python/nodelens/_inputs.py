@@ -15,7 +15,7 @@ from ._table import Incoming, Table
 
 READING_KEYWORDS = (
     *GRAPH_KEYWORDS,
-    *("attributes", "id_column", "ignore_columns", "table_header", "encoding"),
+    *("attributes", "id_column", "ignore_columns", "names", "table_header", "encoding"),
 )
 """The keywords that say how a graph and its attributes are read."""
 

@@ -1,30 +1,22 @@
 """A label for every node."""
 
-import html
-import json
-from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import Any, Self
 
 from . import _native
 from ._call import Call, FilePath
 from ._graph import Graph
 from ._inputs import dataset
-
-if TYPE_CHECKING:
-    import pandas
+from ._node_rows import NodeRows
 
 
-class Prediction:
+class Prediction(NodeRows):
     """What `predict` found. `prediction[node]` is the row of a node, as a dict.
 
     Attributes:
         ids: The node of each row, as the object that went in.
         columns: The arrays `prediction`, `p_CLASS`... (or `low` and `high`), `label`, `covered`,
-            `distance` and `reason`.
+            `distance` and `reason`, and `name` under `names=`.
         estimate: The `metric`, and its `mean`, `low` and `high` on held-out nodes.
         summary: All figures, as the program's JSON has them: `baselines`, `importance`, and more.
         predictor: What was learned, under `keep_model=True`.
@@ -32,57 +24,10 @@ class Prediction:
     """
 
     def __init__(self, native: _native.Prediction, graph: Graph) -> None:
-        self._native = native
-        self.ids: list[Any] = graph.ids
-        self.columns: dict[str, NDArray[Any]] = {
-            name: graph._in_order(np.array(values, object) if isinstance(values, list) else values)
-            for name, values in native.columns().items()
-        }
+        super().__init__(native, graph)
         self.columns["covered"] = self.columns["covered"].astype(bool)
-        self.summary: dict[str, Any] = json.loads(native.summary())
         self.estimate: dict[str, Any] = self.summary["estimate"]
         self.predictor = None if (saved := native.predictor) is None else Predictor(saved)
-        self.notices = native.notices
-
-    def to_pandas(self) -> "pandas.DataFrame":
-        """The columns, indexed by id."""
-        import pandas
-
-        return pandas.DataFrame(
-            self.columns, pandas.Index(self.ids, name="id", tupleize_cols=False)
-        )
-
-    def to_html(self) -> str:
-        """A page on quality, calibration, confusion, what matters and the top nodes."""
-        return self._native.html()
-
-    def save(self, path: FilePath) -> None:
-        """Writes the rows as .csv, .tsv or .parquet, by the extension."""
-        with Call() as call:
-            self._native.save(path, call)
-
-    def save_report(self, path: FilePath) -> None:
-        """Writes the page of `to_html`."""
-        with Call() as call:
-            _native.save_text(self.to_html(), path, call)
-
-    @cached_property
-    def _row_of(self) -> dict[Any, int]:
-        return {node: row for row, node in enumerate(self.ids)}
-
-    def __getitem__(self, node: Any) -> dict[str, Any]:
-        return {name: values.item(self._row_of[node]) for name, values in self.columns.items()}
-
-    def __len__(self) -> int:
-        return len(self.ids)
-
-    def __repr__(self) -> str:
-        title = f"<nodelens.Prediction: {len(self)} nodes>"
-        return "\n".join([title, self._native.text().rstrip(), *self.notices])
-
-    def _repr_html_(self) -> str:
-        page, style = html.escape(self.to_html()), "width:100%;height:48rem;border:0"
-        return f'<div><iframe title="nodelens" style="{style}" srcdoc="{page}"></iframe></div>'
 
 
 class Predictor:

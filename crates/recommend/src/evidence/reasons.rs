@@ -1,6 +1,6 @@
 //! Why a link is recommended, in terms that a user can check in the graph.
 
-use std::fmt::Write;
+use std::fmt::{Display, Write};
 
 use nodelens_graph_core::wording::count;
 use nodelens_numerics::nearest::Scored;
@@ -53,7 +53,7 @@ pub enum Reason {
 
 impl Reason {
     /// The reason in words, with the `name` of each node.
-    pub fn worded<'a>(self, name: impl Fn(u32) -> &'a str) -> String {
+    pub fn worded<N: Display>(self, name: impl Fn(u32) -> N) -> String {
         let (witnesses, mut text) = match self {
             Self::CommonNeighbors(all) => (all, count(all.count, "common neighbour")),
             Self::Peers(all) => (all, linked_from(all, "neighbours")),

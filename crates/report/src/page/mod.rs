@@ -2,6 +2,7 @@
 
 mod background;
 mod embeddings;
+pub(crate) mod groups;
 mod guide;
 pub(crate) mod prediction;
 mod verdict;
@@ -159,6 +160,7 @@ fn sections(comparison: &Comparison, most: usize) -> Result<Vec<Section>, Error>
     let sections = [
         Section::of("ranking", "Ranking", rankings(comparison, most)?),
         Section::of("blocks", "What the label depends on", embeddings::dependence(comparison)),
+        Section::of("groups", "Groups", comparison.groups.as_ref().map(groups::section)),
         Section::of(
             "features",
             "What they learned",

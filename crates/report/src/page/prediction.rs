@@ -1,6 +1,7 @@
 //! A prediction of labels: as a few lines for a terminal, and as a page.
 
 use maud::{Markup, html};
+use nodelens_graph_core::NodeNames;
 use nodelens_results::prediction::{ListedNode, PredictionSummary, Quality, Share};
 
 use super::{charts, document, half_chart};
@@ -180,7 +181,8 @@ fn nodes(listed: &[ListedNode], label: &str, is_number: bool) -> Markup {
     let value = if is_number { "prediction" } else { "probability" };
     let mut table = Table::new(["node"].into_iter().chain(label).chain([value, "reason"]));
     for node in listed {
-        let names = [&node.id].into_iter().chain(&node.label).map(|name| text::name(name));
+        let id = NodeNames::mention(&node.id, node.name.as_deref()).into_owned();
+        let names = [&id].into_iter().chain(&node.label).map(|name| text::name(name));
         table.push(names.chain([text::number(node.value), text::clip(&node.reason, 300)]));
     }
     table.to_html()

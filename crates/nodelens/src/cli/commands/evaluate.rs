@@ -67,7 +67,8 @@ Examples:
     Regress(Task),
     /// Cluster by k-means, and score by silhouette and against any labels
     #[command(
-        after_help = "Example:\n  nodelens evaluate cluster edges.csv mine.emb --labels labels.csv"
+        after_help = "Example:\n  nodelens evaluate cluster edges.csv mine.emb --labels labels.csv -o out\n\n\
+            out/clusters.csv then holds each node's cluster, with a column for each embedding."
     )]
     Cluster {
         /// What to measure.

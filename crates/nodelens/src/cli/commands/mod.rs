@@ -4,6 +4,7 @@ mod compare;
 mod embed;
 mod evaluate;
 mod generate;
+mod groups;
 mod inspect;
 mod methods;
 mod motifs;
@@ -16,6 +17,7 @@ use compare::Compare;
 use embed::{Apply, Embed, Walks};
 use evaluate::Evaluate;
 use generate::Generate;
+use groups::Groups;
 use inspect::{Features, Info};
 use methods::{Completions, Methods};
 use motifs::Motifs;
@@ -37,6 +39,7 @@ pub enum Command {
     Predict(Predict),
     Recommend(Recommend),
     Similar(Similar),
+    Groups(Groups),
     Score(Score),
     #[command(subcommand)]
     Evaluate(Evaluate),
@@ -61,6 +64,7 @@ impl Command {
             Self::Predict(command) => command.run(session),
             Self::Recommend(command) => command.run(session),
             Self::Similar(command) => command.run(session),
+            Self::Groups(command) => command.run(session),
             Self::Score(command) => command.run(session),
             Self::Evaluate(command) => command.run(session),
             Self::Apply(command) => command.run(session),

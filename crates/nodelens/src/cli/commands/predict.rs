@@ -119,9 +119,7 @@ impl Writer {
     ) -> Result<Answer, Error> {
         let summary = &prediction.summary;
         session.tell(prediction.notices.clone());
-        session.write(|| {
-            self.table.write_frame(&crate::prediction_frame(prediction, dataset.graph.ids()))
-        })?;
+        session.write(|| self.table.write_frame(&crate::prediction_frame(prediction, dataset)))?;
         if let Some(file) = self.page {
             let page = nodelens_report::prediction_html(summary)?;
             session.write(|| file.write_bytes(page))?;
