@@ -40,6 +40,11 @@ impl<'a> Level<'a> {
         self.strengths.len()
     }
 
+    /// The work of one pass over it, which is never 0.
+    pub fn size(&self) -> usize {
+        self.offsets.len() + self.targets.len()
+    }
+
     /// The division that leaves each node alone.
     pub fn singletons(&self) -> Vec<u32> {
         (0..self.node_count() as u32).collect()

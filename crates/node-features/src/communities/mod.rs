@@ -26,9 +26,14 @@ const TOLERANCE: f64 = 1e-4;
 const MOST_ITERATIONS: usize = 12;
 /// Levels shrink by a constant factor, so only a contrived graph has this many.
 const MOST_LEVELS: usize = 40;
-/// A small graph gets several starts, which together cover about this many arcs.
-const ARCS_IN_ALL_STARTS: usize = 1_000_000;
-const MOST_STARTS: usize = 4;
+/// A small graph gets several starts, which together cover about this many nodes and arcs.
+const WORK_OF_STARTS: usize = 2_200_000;
+/// The same for the searches of what those starts agree on.
+const WORK_OF_SEARCHES: usize = 600_000;
+const MOST_STARTS: usize = 5;
+
+/// The community of each node, and the modularity.
+type Division = (Vec<u32>, f64);
 
 /// Settings for finding communities.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -70,22 +75,54 @@ impl LeidenParams {
         self.validate()?;
         let graph = graph.undirected();
         let base = Level::of(&graph);
-        let starts = (ARCS_IN_ALL_STARTS / (1 + 2 * graph.edge_count())).clamp(1, MOST_STARTS);
-        let found = (0..starts as u64)
-            .into_par_iter()
-            .map(|start| self.search(&base, &mut random::stream(self.seed, &[start]), monitor));
-        let better =
-            |a: Communities, b: Communities| Ok(if b.modularity > a.modularity { b } else { a });
-        Ok(found.try_reduce_with(better).expect("there are starts")?)
+        let starts = (WORK_OF_STARTS / base.size()).clamp(1, MOST_STARTS);
+        let draft =
+            |start| self.improve(&base, base.singletons(), &mut self.stream(start), monitor);
+        let mut drafts: Vec<_> =
+            (0..starts).into_par_iter().map(draft).collect::<Result<_, _>>()?;
+        if starts > 1 {
+            drafts.extend(self.recombine(&base, &drafts, monitor)?);
+        }
+        let rng = &mut self.stream(drafts.len());
+        let best = drafts.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).expect("there are starts");
+        let (of_node, modularity) = self.converge(&base, best, rng, monitor)?;
+        let of_node = numbered_by_size(&of_node);
+        let mut sizes = vec![0; of_node.iter().max().map_or(0, |&last| last as usize + 1)];
+        of_node.iter().for_each(|&community| sizes[community as usize] += 1);
+        Ok(Communities { of_node, sizes, modularity })
     }
 
-    fn search(
+    fn stream(&self, search: usize) -> Stream {
+        random::stream(self.seed, &[search as u64])
+    }
+
+    /// Merges the nodes that all `drafts` keep together, and searches that small graph several
+    /// times. That escapes the local optima which a single search ends in.
+    fn recombine(
         &self,
         base: &Level,
+        drafts: &[Division],
+        monitor: &Monitor,
+    ) -> Result<Vec<Division>, Cancelled> {
+        let (core_of, cores) = common_parts(drafts);
+        let merged = base.merged(&core_of, cores, monitor)?;
+        let search = |number: usize| {
+            let (rng, alone) = (&mut self.stream(drafts.len() + number), merged.singletons());
+            let (of_core, modularity) = self.converge(&merged, (alone, f64::MIN), rng, monitor)?;
+            Ok((core_of.iter().map(|&core| of_core[core as usize]).collect(), modularity))
+        };
+        let searches = (WORK_OF_SEARCHES / merged.size()).clamp(1, MOST_STARTS);
+        (0..searches).into_par_iter().map(search).collect()
+    }
+
+    /// Improves a division until that gains next to nothing.
+    fn converge(
+        &self,
+        base: &Level,
+        (mut of_node, mut modularity): Division,
         rng: &mut Stream,
         monitor: &Monitor,
-    ) -> Result<Communities, Cancelled> {
-        let (mut of_node, mut modularity) = (base.singletons(), f64::MIN);
+    ) -> Result<Division, Cancelled> {
         for _ in 0..MOST_ITERATIONS {
             let before = modularity;
             (of_node, modularity) = self.improve(base, of_node, rng, monitor)?;
@@ -93,10 +130,7 @@ impl LeidenParams {
                 break;
             }
         }
-        let of_node = numbered_by_size(&of_node);
-        let mut sizes = vec![0; of_node.iter().max().map_or(0, |&last| last as usize + 1)];
-        of_node.iter().for_each(|&community| sizes[community as usize] += 1);
-        Ok(Communities { of_node, sizes, modularity })
+        Ok((of_node, modularity))
     }
 
     /// One iteration: moves nodes, merges those that hold together, and repeats that on the merged
@@ -107,7 +141,7 @@ impl LeidenParams {
         mut community: Vec<u32>,
         rng: &mut Stream,
         monitor: &Monitor,
-    ) -> Result<(Vec<u32>, f64), Cancelled> {
+    ) -> Result<Division, Cancelled> {
         let (mut merged_into, mut top) = (base.singletons(), None);
         for _ in 0..MOST_LEVELS {
             let level = top.as_ref().unwrap_or(base);
@@ -125,6 +159,20 @@ impl LeidenParams {
         }
         Ok((merged_into, top.as_ref().unwrap_or(base).modularity(self.resolution)))
     }
+}
+
+/// The sets of nodes that share a community in all `divisions`: that of each node, and how many.
+fn common_parts(divisions: &[Division]) -> (Vec<u32>, usize) {
+    let nodes = divisions[0].0.len();
+    let communities = |node: u32| divisions.iter().map(move |it| it.0[node as usize]);
+    let mut order = Vec::from_iter(0..nodes as u32);
+    order.sort_unstable_by(|&a, &b| communities(a).cmp(communities(b)));
+    let (mut part_of, mut parts) = (vec![0; nodes], 0);
+    for part in order.chunk_by(|&a, &b| communities(a).eq(communities(b))) {
+        part.iter().for_each(|&node| part_of[node as usize] = parts);
+        parts += 1;
+    }
+    (part_of, parts as usize)
 }
 
 /// Closes the gaps among numbers that are below `part_of.len()`, and returns how many there are.
