@@ -43,14 +43,12 @@ pub(crate) fn describe(
         touches.sort_by_key(|contact| Reverse(contact.edges));
         touches.truncate(CONTACTS);
         let degrees: usize = members.iter().map(|&node| graph.degree(node)).sum();
-        // An edge inside has both of its ends here.
-        let inside = (degrees - others.len()) / 2;
         let weight_inside = |node| ends(node).filter(|end| end.0 == own).map(|end| end.1).sum();
         let central = highest(members, CENTRAL, weight_inside).into_iter();
         Community {
             number: own + 1,
             size: members.len(),
-            inside: inside as f64 / (inside + others.len()).max(1) as f64,
+            inside: (degrees - others.len()) as f64 / degrees.max(1) as f64,
             central: central.map(|node| NamedNode::of(dataset, node)).collect(),
             touches,
             traits,

@@ -1,6 +1,7 @@
 //! Finds communities, roles and unusual nodes, and puts their descriptions together.
 
-use nodelens_graph_core::{Dataset, Monitor, NodeTable, message};
+use nodelens_graph_core::{Dataset, Monitor, message};
+use nodelens_node_features::Features;
 use nodelens_node_features::communities::LeidenParams;
 use nodelens_results::groups::{Groups, NodeGroups};
 use serde::{Deserialize, Serialize};
@@ -48,16 +49,17 @@ impl GroupsOptions {
     /// Describes the graph of `dataset`, with its labels, attributes and names.
     ///
     /// It needs the clustering and the betweenness of every node, and computes whichever is not
-    /// among the `features` that `nodelens_node_features` gave for this graph.
+    /// among the `features` that are known for this graph.
     pub fn describe(
         &self,
         dataset: &Dataset,
-        features: Option<&NodeTable>,
+        features: Option<&Features>,
         monitor: &Monitor,
     ) -> Result<Groups, Error> {
         self.validate()?;
         let (graph, sides) = (&dataset.graph, dataset.sides.as_ref());
-        let (measures, mut notices) = Measures::of(dataset, features, self.seed, monitor)?;
+        let measures = Measures::of(dataset, features, self.seed, monitor)?;
+        let mut notices = Vec::from_iter(measures.notice());
 
         let stage = monitor.stage("finding groups", 3);
         let undirected = graph.undirected();

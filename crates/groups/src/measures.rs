@@ -1,15 +1,15 @@
 //! What roles and unusual nodes go by: a few numbers for each node that a user can check.
 
 use nodelens_graph_core::wording::count;
-use nodelens_graph_core::{Dataset, Graph, Message, Monitor, NodeTable, message};
-use nodelens_node_features::{Feature, FeatureSettings, compute};
+use nodelens_graph_core::{Dataset, Graph, Message, Monitor, message};
+use nodelens_node_features::{Feature, FeatureSettings, Features, compute};
 use nodelens_results::groups::Measure;
 use rayon::prelude::*;
 
 use crate::Error;
 
 /// The work on shortest paths, in billions of steps. It only has to tell which nodes stand out.
-const BUDGET: f64 = 4.0;
+const BUDGET: f64 = 3.0;
 
 /// The measures that a graph has.
 pub(crate) struct Measures {
@@ -17,6 +17,8 @@ pub(crate) struct Measures {
     pub columns: Vec<(Measure, Vec<f64>)>,
     /// The share of all shortest paths that pass through each node.
     pub paths: Vec<f64>,
+    /// The number of nodes that those paths start from, if that is a sample.
+    pub sources: Option<usize>,
     /// The nodes that have edges, side by side. A node is only compared with those of its side.
     pub sides: Vec<Vec<u32>>,
 }
@@ -24,29 +26,25 @@ pub(crate) struct Measures {
 impl Measures {
     pub fn of(
         dataset: &Dataset,
-        known: Option<&NodeTable>,
+        known: Option<&Features>,
         seed: u64,
         monitor: &Monitor,
-    ) -> Result<(Self, Vec<Message>), Error> {
+    ) -> Result<Self, Error> {
         let graph = &dataset.graph;
-        let known = known.filter(|table| table.ids() == graph.ids());
-        let mut notices = Vec::new();
-        let mut feature = |feature: Feature| -> Result<Vec<f64>, Error> {
-            if let Some(column) = known.and_then(|table| table.column(feature.name())) {
-                return Ok(column.to_vec());
+        let known = known.filter(|known| known.table.ids() == graph.ids());
+        // A feature's values, and the number of sources if it is estimated from a sample.
+        let read = |from: &Features, feature: Feature| {
+            let estimate = from.approximate.iter().find(|it| it.feature == feature);
+            Some((from.table.column(feature.name())?.to_vec(), estimate.and_then(|it| it.sources)))
+        };
+        let feature = |feature: Feature| -> Result<(Vec<f64>, Option<usize>), Error> {
+            if let Some(found) = known.and_then(|known| read(known, feature)) {
+                return Ok(found);
             }
             let features = vec![feature];
             let settings = FeatureSettings { features, seed, budget: BUDGET, ..Default::default() };
-            let found = compute(graph, &settings, monitor)?;
-            if let Some(sources) = found.approximate.first().and_then(|it| it.sources) {
-                let sources = count(sources, "sampled node");
-                notices.push(message!(
-                    "shares of shortest paths are estimated from {sources}, so scores of unusual \
-                     nodes vary a little with the seed; roles and communities are not affected"
-                ));
-            }
-            let column = found.table.column(feature.name());
-            Ok(column.map_or(vec![0.0; graph.node_count()], |column| column.to_vec()))
+            let found = read(&compute(graph, &settings, monitor)?, feature);
+            Ok(found.unwrap_or_else(|| (vec![0.0; graph.node_count()], None)))
         };
 
         let (outgoing, incoming) = (graph.outgoing(), graph.incoming());
@@ -57,7 +55,7 @@ impl Measures {
         });
         let mut columns = vec![(Measure::Edges, edges), (Measure::NeighborEdges, neighbors)];
         if dataset.sides.is_none() {
-            columns.push((Measure::Clustering, feature(Feature::Clustering)?));
+            columns.push((Measure::Clustering, feature(Feature::Clustering)?.0));
         }
         if graph.is_directed() && dataset.sides.is_none() {
             columns.push((Measure::Outgoing, per_edge(graph, |node| outgoing.degree(node) as f64)));
@@ -75,7 +73,17 @@ impl Measures {
             let side = dataset.sides.as_ref().map_or(0, |sides| sides.of_node[node as usize]);
             sides[usize::from(side)].push(node);
         }
-        Ok((Self { columns, paths: feature(Feature::Betweenness)?, sides }, notices))
+        let (paths, sources) = feature(Feature::Betweenness)?;
+        Ok(Self { columns, paths, sources, sides })
+    }
+
+    /// What a user should know about them.
+    pub fn notice(&self) -> Option<Message> {
+        let sources = count(self.sources?, "sampled node");
+        Some(message!(
+            "shares of shortest paths are estimated from {sources} to save time, so the unusual \
+             nodes vary a little with the seed; roles and communities are not affected"
+        ))
     }
 
     pub fn edges(&self) -> &[f64] {

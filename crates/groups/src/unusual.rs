@@ -20,6 +20,8 @@ const FEWEST_PEERS: usize = 8;
 const ENOUGH_PEERS: usize = 30;
 /// Peers span at least this factor in their numbers of edges.
 const SPAN: f64 = 1.2;
+/// A share of the shortest paths matters from this many times the mean share on.
+const SLIGHT_PATHS: f64 = 8.0;
 /// The 90th percentile of a normal distribution, in standard deviations.
 const DECILE: f64 = 1.2816;
 
@@ -31,9 +33,9 @@ pub(crate) struct Unusual {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Test {
-    /// The share of shortest paths. Shares far below their `mean` are all alike.
+    /// The share of shortest paths. Shares well below `slight` are all alike.
     Paths {
-        mean: f64,
+        slight: f64,
     },
     Of(Measure),
 }
@@ -50,7 +52,7 @@ struct Finding {
 impl Test {
     fn scaled(self, value: f64) -> f64 {
         match self {
-            Self::Paths { mean } => log(value + mean),
+            Self::Paths { slight } => log(value + slight),
             Self::Of(measure) if measure.is_share() => value.clamp(0.0, 1.0).sqrt().asin(),
             Self::Of(_) => log(value),
         }
@@ -65,8 +67,10 @@ impl Test {
     /// mean over few edges.
     fn least_spread(self, edges: f64) -> f64 {
         match self {
-            Self::Paths { .. } | Self::Of(Measure::Edges) => 0.5,
+            Self::Paths { .. } => 0.25,
+            Self::Of(Measure::Edges) => 0.8,
             Self::Of(measure) if measure.is_share() => 0.1 + 0.6 / edges.sqrt(),
+            Self::Of(Measure::NeighborEdges) => 0.3 + 2.0 / edges.sqrt(),
             Self::Of(_) => 0.3 + 1.2 / edges.sqrt(),
         }
     }
@@ -138,7 +142,10 @@ fn bands<'a>(mut nodes: &'a [u32], edges: &[f64]) -> Vec<&'a [u32]> {
 /// Scores every node by the test that it stands out in most.
 pub(crate) fn find(dataset: &Dataset, measures: &Measures) -> Unusual {
     let edges = measures.edges();
-    let mut tests = vec![(Test::Paths { mean: stats::mean(&measures.paths) }, &measures.paths)];
+    // In a sample, the paths from one source may all pass through its neighbour.
+    let one_source = measures.sources.map_or(0.0, |sources| 1.0 / sources as f64);
+    let slight = SLIGHT_PATHS * stats::mean(&measures.paths) + one_source;
+    let mut tests = vec![(Test::Paths { slight }, &measures.paths)];
     tests.extend(measures.columns.iter().map(|(measure, values)| (Test::Of(*measure), values)));
 
     let mut best: Vec<Option<Finding>> = vec![None; edges.len()];

@@ -12,7 +12,7 @@ use crate::triads::Triads;
 use crate::{Error, Feature, FeatureSettings, degrees, paths, spectral};
 
 /// The features of a graph's nodes.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Features {
     /// One row per node, and one column per feature that is defined on the graph.
     pub table: NodeTable,

@@ -2,10 +2,10 @@
 
 use std::sync::Mutex;
 
-use nodelens_graph_core::{Dataset, Message, Monitor, NodeTable};
+use nodelens_graph_core::{Dataset, Message, Monitor};
 use nodelens_groups::{Groups, GroupsOptions};
 use nodelens_motifs::ProfileSettings;
-use nodelens_node_features::{FeatureSettings, GraphStatistics};
+use nodelens_node_features::{FeatureSettings, Features, GraphStatistics};
 use nodelens_results::{Comparison, GraphFacts, Tuning};
 
 use crate::assembly::assemble;
@@ -55,7 +55,7 @@ impl Runner<'_> {
         let graph_hash = graph_fingerprint(&dataset.graph);
         let computed = self.features(plan, &resolved, graph_hash, &mut notices)?;
         if let Some(computed) = &computed {
-            inputs.add_features(computed)?;
+            inputs.add_features(&computed.table)?;
         }
         let groups = self.groups(dataset, plan, graph_hash, computed)?;
         let worker = Worker::new(inputs, self.cache.clone(), self.monitor.clone());
@@ -105,7 +105,7 @@ impl Runner<'_> {
         resolved: &ResolvedPlan,
         graph_hash: u128,
         notices: &mut Vec<Message>,
-    ) -> Result<Option<NodeTable>, Error> {
+    ) -> Result<Option<Features>, Error> {
         let dataset = resolved.dataset;
         let mut settings = FeatureSettings { seed: plan.seed, ..plan.features.clone() };
         if let Some(table) = &dataset.feature_table {
@@ -114,16 +114,12 @@ impl Runner<'_> {
         if !resolved.needs_features() || (settings.features.is_empty() && !settings.orbits) {
             return Ok(None);
         }
-        let (table, found): (NodeTable, Vec<Message>) = self.cache.get_or_compute(
+        let features: Features = self.cache.get_or_compute(
             || (graph_hash, &settings),
-            || {
-                let features =
-                    nodelens_node_features::compute(&dataset.graph, &settings, &self.monitor)?;
-                Ok((features.table, features.notices))
-            },
+            || Ok(nodelens_node_features::compute(&dataset.graph, &settings, &self.monitor)?),
         )?;
-        notices.extend(found);
-        Ok(Some(table))
+        notices.extend(features.notices.iter().cloned());
+        Ok(Some(features))
     }
 
     /// The graph's groups, from such `features` as there are, if the plan asks for them.
@@ -132,7 +128,7 @@ impl Runner<'_> {
         dataset: &Dataset,
         plan: &Plan,
         graph_hash: u128,
-        features: Option<NodeTable>,
+        features: Option<Features>,
     ) -> Result<Option<Groups>, Error> {
         if !plan.evaluations.groups {
             return Ok(None);

@@ -61,6 +61,7 @@ fn nodes(nodes: &[NamedNode]) -> String {
 fn traits(traits: &[Trait]) -> String {
     let mut traits = Vec::from_iter(traits);
     let columns = Vec::from_iter(traits.iter().map(|it| &it.column));
+    traits.sort_by(|a, b| b.here.total_cmp(&a.here));
     traits.sort_by_key(|it| columns.iter().position(|&column| *column == it.column));
     let of_column = |traits: &[&Trait]| {
         let column = text::name(&traits[0].column);
@@ -100,7 +101,10 @@ pub(crate) fn role_key(groups: &Groups) -> String {
         Measure::Outgoing => Some(" Edges count both directions."),
         _ => None,
     });
-    format!("Figures are medians.{} Roles are the same at any seed.", String::from_iter(meanings))
+    format!(
+        "Figures after the share are medians.{} Roles are the same at any seed.",
+        String::from_iter(meanings)
+    )
 }
 
 pub(crate) fn role_profiles(groups: &Groups) -> impl Iterator<Item = Profile> {

@@ -101,7 +101,7 @@ pub struct Community {
     pub number: u32,
     /// The number of its nodes.
     pub size: usize,
-    /// The share of its nodes' edges that stay inside it.
+    /// The share of its nodes' neighbours that are in it too.
     pub inside: f64,
     /// The nodes with the most edges inside it, or the most weight.
     pub central: Vec<NamedNode>,

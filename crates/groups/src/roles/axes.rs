@@ -33,7 +33,7 @@ impl<'a> Axis<'a> {
     fn new(measure: Measure, values: &'a [f64], measures: &Measures) -> Self {
         // A share of one or two edges says little, so it is drawn toward the neutral value.
         let place = |(&value, &edges): (&f64, &f64)| match measure {
-            Measure::Clustering => value * (edges - 1.0) / (edges + 1.0),
+            Measure::Clustering => (value * (edges - 1.0).max(0.0) / (edges + 1.0)).sqrt(),
             Measure::Outgoing => (value - 0.5) * edges / (edges + 1.0),
             _ => log(value),
         };
@@ -41,7 +41,7 @@ impl<'a> Axis<'a> {
         let (importance, least_spread) = match measure {
             Measure::Edges => (1.5, 0.3),
             Measure::NeighborEdges => (1.0, 0.4),
-            Measure::Clustering => (1.0, 0.1),
+            Measure::Clustering => (1.0, 0.15),
             Measure::Outgoing => (1.0, 0.15),
             Measure::Weight => (0.7, 0.5),
         };
@@ -59,7 +59,8 @@ impl<'a> Axis<'a> {
 
 fn cuts(measure: Measure, values: &[f64]) -> Vec<f64> {
     if measure.is_share() {
-        return (1..20).map(|step| f64::from(step) / 20.0).collect();
+        let percents = [1, 2, 3].into_iter().chain((5..100).step_by(5));
+        return percents.map(|percent| f64::from(percent) / 100.0).collect();
     }
     let powers = values.iter().filter(|&&value| value > 0.0).map(|it| it.log10().floor() as i32);
     let (low, high) = powers.fold((0, 0), |(low, high), power| (power.min(low), power.max(high)));

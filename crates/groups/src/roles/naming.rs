@@ -6,6 +6,9 @@ use super::axes::Axis;
 use super::tree::Part;
 use crate::selection::{among, median, quantile};
 
+/// A spoke has at most this many edges, however dense the graph is.
+const FEW_EDGES: f64 = 10.0;
+
 /// The medians of some nodes. A graph may lack the last two.
 struct Profile {
     edges: f64,
@@ -47,7 +50,7 @@ impl Norm {
         let forks = Vec::from_iter(nodes.iter().copied().filter(|&it| edges[it as usize] >= 2.0));
         Self {
             edges: all.edges,
-            many_edges: quantile(among(edges, nodes), 0.85).max(2.5 * all.edges),
+            many_edges: quantile(among(edges, nodes), 0.9).max(2.5 * all.edges).max(4.0),
             neighbor_edges: all.neighbor_edges,
             clustering: Profile::of(axes, &forks).clustering.unwrap_or(0.0),
         }
@@ -60,18 +63,20 @@ fn kind(role: &Profile, norm: &Norm) -> (&'static str, &'static str) {
     let is_knit = edges >= 3.0 && clustering.is_some_and(|it| it >= 0.7);
     let is_open =
         norm.clustering >= 0.1 && clustering.is_some_and(|it| it <= 0.5 * norm.clustering);
-    let is_small = edges <= norm.edges;
+    let is_small = edges <= norm.edges.min(FEW_EDGES);
     let is_beside_hubs = neighbor_edges >= (4.0 * edges).max(0.8 * norm.neighbor_edges);
     if edges >= norm.many_edges && !is_knit {
         ("hub", "has far more edges than most nodes")
-    } else if edges >= 3.0 && !is_small && edges >= 1.5 * neighbor_edges {
+    } else if edges >= 3.0 && edges > norm.edges && edges >= 1.5 * neighbor_edges {
         ("local hub", "has more edges than the nodes around it")
     } else if outgoing.is_some_and(|it| it >= 0.9) {
         ("sender", "links to others, and is hardly linked to")
     } else if outgoing.is_some_and(|it| it <= 0.1) {
         ("receiver", "is linked to, and hardly links to others")
+    } else if edges == 1.0 && is_beside_hubs {
+        ("spoke of a hub", "typically has a single edge, to a node with many")
     } else if is_small && is_beside_hubs {
-        ("spoke of a hub", "has few edges, which go to nodes with many")
+        ("spoke of hubs", "has few edges, which go to nodes with many")
     } else if is_knit {
         ("clique member", "its neighbours are mostly linked to each other")
     } else if edges == 2.0 && neighbor_edges <= 3.0 && clustering == Some(0.0) {
@@ -79,14 +84,15 @@ fn kind(role: &Profile, norm: &Norm) -> (&'static str, &'static str) {
     } else if edges >= norm.edges.max(3.0) && is_open {
         ("bridge", "joins nodes that are mostly not linked to each other")
     } else if edges == 1.0 {
-        ("dead end", "hangs on to the graph by a single edge")
-    } else if edges <= 0.7 * norm.edges || (is_small && neighbor_edges <= 0.5 * norm.neighbor_edges)
+        ("dead end", "typically has a single edge, and not to a large hub")
+    } else if edges <= 0.7 * norm.edges
+        || (edges <= norm.edges && neighbor_edges <= 0.5 * norm.neighbor_edges)
     {
-        ("fringe", "has few edges, and is not next to the large hubs")
+        ("fringe node", "has few edges, and is not next to the large hubs")
     } else if edges >= 1.3 * norm.edges {
-        ("well-connected", "has more edges than most nodes, without being a hub")
+        ("mid-sized node", "has more edges than most nodes, without being a hub")
     } else {
-        ("ordinary", "has about as many edges as most nodes")
+        ("ordinary node", "has about as many edges as most nodes")
     }
 }
 
@@ -94,14 +100,18 @@ fn kind(role: &Profile, norm: &Norm) -> (&'static str, &'static str) {
 fn qualified(name: &str, measure: Measure, is_high: bool) -> String {
     let forms = match measure {
         Measure::Edges if name == "hub" => ["minor _", "major _"],
-        Measure::Edges => ["_, fewer edges", "_, more edges"],
+        Measure::Edges => ["smaller _", "larger _"],
         Measure::NeighborEdges if name == "spoke of a hub" => {
             ["spoke of a small hub", "spoke of a large hub"]
         }
-        Measure::NeighborEdges => ["outer _", "inner _"],
+        Measure::NeighborEdges if name == "spoke of hubs" => {
+            ["spoke of small hubs", "spoke of large hubs"]
+        }
+        Measure::NeighborEdges if name.ends_with("hub") => ["outlying _", "central _"],
+        Measure::NeighborEdges => ["outlying _", "_ near hubs"],
         Measure::Clustering => ["loose-knit _", "close-knit _"],
         Measure::Outgoing => ["receiving _", "sending _"],
-        Measure::Weight => ["_, light edges", "_, heavy edges"],
+        Measure::Weight => ["_ with light edges", "_ with heavy edges"],
     };
     forms[usize::from(is_high)].replace('_', name)
 }
@@ -125,8 +135,12 @@ fn distinguish(names: &mut [String], namesakes: &mut [usize], axes: &[(Measure, 
     let (measure, places) = others.remove(axis);
     namesakes.sort_by(|&a, &b| places[a].total_cmp(&places[b]));
     let (lower, upper) = namesakes.split_at_mut(at);
+    // It is enough to mark the smaller set, which keeps the names short.
+    let most = lower.len().min(upper.len());
     for (roles, is_high) in [(lower, false), (upper, true)] {
-        roles.iter().for_each(|&role| names[role] = qualified(&names[role], measure, is_high));
+        if roles.len() == most {
+            roles.iter().for_each(|&role| names[role] = qualified(&names[role], measure, is_high));
+        }
         distinguish(names, roles, &others);
     }
 }

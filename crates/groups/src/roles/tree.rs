@@ -4,14 +4,21 @@
 //! start, and each part comes with an exact rule.
 
 use super::axes::Axis;
-use crate::selection::among;
+use crate::selection::{among, median, quantile};
 
 /// The most roles that are found unasked: as many as colours can tell apart.
 const MOST: usize = 8;
 /// A cut has to explain this share of the variance of its side.
 const LEAST_GAIN: f64 = 0.02;
+/// On a small side, where one node weighs much, it has to explain that of this many average nodes.
+const LEAST_GAIN_IN_NODES: f64 = 3.0;
 /// It also has to leave its two parts this far apart.
 const LEAST_DISTANCE: f64 = 1.0;
+/// The number of edges is the plainest thing to go by, so another measure must do this much better.
+const EDGES_FIRST: f64 = 1.25;
+/// Hubs are in this top share by their edges, and have this many times the median.
+const HUB_SHARE: f64 = 0.05;
+const HUB_FACTOR: f64 = 3.0;
 
 /// The values of one measure that a part admits.
 #[derive(Debug, Clone, Copy, Default)]
@@ -50,12 +57,14 @@ pub(super) fn grow(
     let with_cut = |part: Part| {
         let cut = best_cut(axes, &part.nodes);
         let cut = cut.map(|cut| Cut { gain: cut.gain / squares[part.side], ..cut });
-        let is_clear = |cut: &Cut| cut.gain >= LEAST_GAIN && cut.distance >= LEAST_DISTANCE;
+        let least = (LEAST_GAIN_IN_NODES / sides[part.side].len() as f64).clamp(LEAST_GAIN, 0.5);
+        let is_clear = |cut: &Cut| cut.gain >= least && cut.distance >= LEAST_DISTANCE;
         (part, cut.filter(|cut| wanted.is_some() || is_clear(cut)))
     };
     let whole = |(side, nodes): (usize, &Vec<u32>)| {
         let bounds = vec![Bounds::default(); axes.len()];
-        (!nodes.is_empty()).then(|| with_cut(Part { side, nodes: nodes.clone(), bounds }))
+        let (part, cut) = with_cut(Part { side, nodes: nodes.clone(), bounds });
+        (!nodes.is_empty()).then(|| (part, hub_cut(&axes[0], nodes).or(cut)))
     };
     let mut parts = Vec::from_iter(sides.iter().enumerate().filter_map(whole));
     while parts.len() + kept < wanted.unwrap_or(MOST) {
@@ -81,6 +90,16 @@ impl Part {
         upper.bounds[cut.axis].from = Some(axis.cuts[cut.bin - 1]);
         [lower, upper]
     }
+}
+
+/// The cut below any hubs. It comes first, as they matter far more than their share of the variance.
+fn hub_cut(edges: &Axis, nodes: &[u32]) -> Option<Cut> {
+    let values = || among(edges.values, nodes);
+    let least = quantile(values(), 1.0 - HUB_SHARE).max(HUB_FACTOR * median(values()));
+    let at = edges.cuts.partition_point(|&cut| cut < least);
+    let from = *edges.cuts.get(at)?;
+    let cut = Cut { axis: 0, bin: at + 1, gain: f64::INFINITY, distance: f64::INFINITY };
+    values().any(|value| value >= from).then_some(cut)
 }
 
 fn sum_of_squares(axes: &[Axis], nodes: &[u32]) -> f64 {
@@ -112,8 +131,11 @@ fn best_cut(axes: &[Axis], nodes: &[u32]) -> Option<Cut> {
                     |(sum, total): (&f64, &f64)| (sum / lower - (total - sum) / upper).powi(2);
                 let squared: f64 = sums_below.iter().zip(&totals).map(gap).sum();
                 let gain = squared * lower * upper / (lower + upper);
-                // Where two axes make the same cut, rounding must not put the later one ahead.
-                if gain > best.map_or(0.0, |best| best.gain * (1.0 + 1e-9)) {
+                let bar = |best: Cut| match (best.axis, number) {
+                    (0, 1..) => best.gain * EDGES_FIRST,
+                    _ => best.gain,
+                };
+                if gain > best.map_or(0.0, bar) {
                     best = Some(Cut { axis: number, bin, gain, distance: squared.sqrt() });
                 }
             }

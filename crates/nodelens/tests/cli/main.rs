@@ -4,6 +4,7 @@ mod commands;
 mod compare;
 mod folders;
 mod formats;
+mod groups;
 mod inputs;
 mod lists;
 mod predict;
