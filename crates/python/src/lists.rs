@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use nodelens::graph::Message;
-use nodelens::io::{self, Content, Frame, Outputs, Values};
+use nodelens::io::{self, Frame, Values};
 use nodelens::{Dataset, RecommendOptions, SimilarOptions};
 use numpy::PyArray1;
 use pyo3::prelude::*;

@@ -1,11 +1,10 @@
 """`recommend` and `similar`."""
 
 import networkx as nx
+import nodelens
 import numpy as np
 import pandas as pd
 import pytest
-
-import nodelens
 
 
 def test_links_are_new_and_their_reasons_are_true(tmp_path):

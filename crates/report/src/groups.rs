@@ -111,7 +111,7 @@ pub(crate) fn role_profiles(groups: &Groups) -> impl Iterator<Item = Profile> {
     groups.roles.iter().enumerate().map(|(at, role): (usize, &Role)| {
         // The largest nodes of other roles only mark where their rule ends.
         let is_top = at == 0 || role.name.ends_with("hub") && !role.name.contains("spoke");
-        let largest = if is_top && role.largest != role.typical { &role.largest[..] } else { &[] };
+        let largest = if is_top && role.size > EXAMPLES { &role.largest[..] } else { &[] };
         let facts = [
             ("rule", text::clean(&role.rule)),
             ("typical", nodes(&role.typical)),
@@ -128,6 +128,10 @@ pub(crate) fn community_profiles(groups: &Groups, most: usize) -> Vec<Profile> {
         let Community { number, size, inside, central, touches, .. } = community;
         let contacts = touches.iter().take(EXAMPLES);
         let contacts = contacts.map(|it| format!("{} ({})", it.community, count(it.edges, "edge")));
+        let contacts = match Vec::from_iter(contacts).join(", ") {
+            none if none.is_empty() => none,
+            list => format!("community {list}"),
+        };
         let edges = match touches[..] {
             [] => "cut off from the rest".into(),
             _ => format!("{} of their edges stay inside", percent(*inside)),
@@ -137,7 +141,7 @@ pub(crate) fn community_profiles(groups: &Groups, most: usize) -> Vec<Profile> {
         let facts = [
             ("central", nodes(central)),
             ("common", traits(&community.traits)),
-            ("touches", Vec::from_iter(contacts).join(", ")),
+            ("touches", contacts),
         ];
         Profile::new(&format!("community {number}"), summary, facts)
     };
@@ -237,6 +241,7 @@ pub fn groups_text(groups: &Groups) -> String {
     let communities = community_profiles(groups, if is_real { SHOWN } else { 0 });
     let others = other_communities(groups, communities.len());
     let blocks = [
+        groups_brief(groups).iter().map(|sentence| text::paragraph(sentence)).collect(),
         opening("ROLES", ROLES),
         role_table(groups).to_text() + &text::paragraph(&role_key(groups)),
         profiles(&Vec::from_iter(role_profiles(groups))),

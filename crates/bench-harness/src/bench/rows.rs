@@ -31,6 +31,7 @@ pub(super) enum Task {
     },
     Classify,
     Silhouette,
+    Leiden,
     Read,
 }
 
@@ -82,6 +83,7 @@ pub(super) const ROWS: &[Row] = &[
     row("pagerank", LARGE, Task::Feature("pagerank"), &[("networkit", "pagerank"), ("igraph", "pagerank")], 2.0),
     row("eigenvector", LARGE, Task::Feature("eigenvector"), &[("scipy", "eigenvector"), ("networkit", "eigenvector")], 2.0),
     row("coreness", LARGE, Task::Feature("coreness"), &[("networkit", "core"), ("igraph", "core")], 2.0),
+    row("leiden", LARGE, Task::Leiden, &[("igraph", "leiden")], 2.0),
     row("psi-8", BLOG, Task::Psi { dimension: 8, checks: false }, &[], 5.0),
     row("psi-128", BLOG, Task::Psi { dimension: 128, checks: false }, &[], 5.0),
     row("psi-8-checked", BLOG, Task::Psi { dimension: 8, checks: true }, &[], 5.0),

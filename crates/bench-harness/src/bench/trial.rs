@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Context, Result};
+use nodelens::features::communities::LeidenParams;
 use nodelens::graph::Monitor;
-use nodelens::io::{TableOptions, read_table_alone};
+use nodelens::io::{GraphOptions, TableOptions, read_graph, read_table_alone};
 use nodelens::numerics::parallel;
 
 use super::Timing;
@@ -71,6 +72,7 @@ impl Trial<'_> {
                 self.labels()?,
             ),
             Task::Silhouette => silhouette(&vectors, self.programs.threads),
+            Task::Leiden => leiden(self.graph, self.programs.threads),
             Task::Read => self.programs.nodelens("info", &[self.graph], "", &[]),
         })
     }
@@ -106,7 +108,7 @@ impl Trial<'_> {
                 ),
             ),
             Task::Read => (String::new(), "Graph(path, threads=threads)".into()),
-            Task::Walks(_) | Task::Silhouette => return Ok(None),
+            Task::Walks(_) | Task::Silhouette | Task::Leiden => return Ok(None),
         };
         let Some(python) = &self.programs.our_python else { return Ok(None) };
         let run = || self.programs.call_from_python(python, self.graph, &setup, &call);
@@ -180,10 +182,23 @@ pub(super) fn median(run: impl Fn() -> Result<Timing>) -> Result<Timing> {
 fn silhouette(vectors: &Path, threads: usize) -> Result<Timing> {
     let table = read_table_alone(vectors, &TableOptions::default())?.table;
     let clusters = Vec::from_iter((0..50).cycle().take(table.ids().len()));
-    let started = Instant::now();
-    parallel::with_threads(threads, || {
+    in_process(threads, || {
         nodelens::evaluate::cluster::silhouette(table.values(), &clusters, &Monitor::default())
-    })??;
+    })
+}
+
+/// `groups` does much more than find communities, so they are timed alone.
+fn leiden(graph: &Path, threads: usize) -> Result<Timing> {
+    let graph = read_graph(graph, &GraphOptions::default())?.graph.unweighted();
+    in_process(threads, || LeidenParams::default().fit(&graph, &Monitor::default()))
+}
+
+fn in_process<T: Send, E: std::error::Error + Send + Sync + 'static>(
+    threads: usize,
+    work: impl FnOnce() -> Result<T, E> + Send,
+) -> Result<Timing> {
+    let started = Instant::now();
+    parallel::with_threads(threads, work)??;
     let seconds = started.elapsed().as_secs_f64();
     Ok(Timing { name: programs::US.into(), seconds, ..Timing::default() })
 }

@@ -107,6 +107,9 @@ fn qualified(name: &str, measure: Measure, is_high: bool) -> String {
         Measure::NeighborEdges if name == "spoke of hubs" => {
             ["spoke of small hubs", "spoke of large hubs"]
         }
+        Measure::NeighborEdges if name.ends_with("fringe node") || name.ends_with("dead end") => {
+            ["outer _", "inner _"]
+        }
         Measure::NeighborEdges if name.ends_with("hub") => ["outlying _", "central _"],
         Measure::NeighborEdges => ["outlying _", "_ near hubs"],
         Measure::Clustering => ["loose-knit _", "close-knit _"],

@@ -29,10 +29,7 @@ pub(super) fn section(groups: &Groups) -> Markup {
         p { (words::ROLES) }
         (words::role_table(groups).to_html())
         p.note { (words::role_key(groups)) }
-        details {
-            summary { "Each role's rule and typical nodes" }
-            (profiles(&Vec::from_iter(words::role_profiles(groups))))
-        }
+        (profiles(&Vec::from_iter(words::role_profiles(groups))))
         h3 { "Communities" }
         p { (words::COMMUNITIES) " " (words::verdict(groups)) }
         (profiles(open))
