@@ -207,7 +207,7 @@ impl Context<'_> {
         if most == 0 || (self.request.dimension.is_some() && !self.request.may_shrink) {
             return Err(Error::Dimension { asked, most, why: why.to_owned() });
         }
-        self.notice(format!("{most} dimensions instead of {asked}: {why}"));
+        self.notice(format!("it has {most} dimensions instead of {asked}, because {why}"));
         Ok(most)
     }
 }

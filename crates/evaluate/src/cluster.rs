@@ -105,13 +105,15 @@ impl ClusterParams {
         let found = best.centres.nrows();
         if found < clusters {
             notices.push(message!(
-                "the embedding's rows fill only {found} of the {clusters} clusters"
+                "too few nodes have distinct vectors, so only {found} of the {clusters} \
+                 clusters have members"
             ));
         }
         let sample = sample_nodes(nodes, self.silhouette_nodes, self.seed);
         if sample.len() < nodes {
             notices.push(
-                format!("the silhouette is taken on {} of the {nodes} nodes", sample.len()).into(),
+                format!("to save time, the silhouette is estimated from {} of the {nodes} \
+                 nodes. Every node has a cluster", sample.len()).into(),
             );
         }
         let clusters_of =

@@ -182,19 +182,21 @@ fn group_features(
     if !constant.is_empty() {
         notices.push(
             format!(
-                "the role score leaves out what does not vary, or on too few nodes: {}",
+                "the role score leaves out the features that are the same on nearly all nodes: \
+                 {}",
                 constant.join(", ")
             )
             .into(),
         );
     }
     let listed =
-        |group: &Vec<usize>| Vec::from_iter(group.iter().map(|&at| &names[at][..])).join(" = ");
+        |group: &Vec<usize>| Vec::from_iter(group.iter().map(|&at| &names[at][..])).join(" and ");
     let merged: Vec<String> = groups.iter().filter(|group| group.len() > 1).map(listed).collect();
     if !merged.is_empty() {
         let merged = merged.join("; ");
         notices.push(message!(
-            "features that are nearly the same on this graph count as one: {merged}"
+            "some features are nearly the same on this graph, so the role score counts them as \
+             one: {merged}"
         ));
     }
     (groups, notices)

@@ -109,7 +109,8 @@ pub fn profile(
         names => format!("the graph is so dense that the totals of {names} are estimates too"),
     };
     let notice =
-        |sampled| format!("z-scores are those of {sampled} random nodes out of {nodes}; {totals}");
+        |sampled| format!("to save time, the comparison with random graphs (the z-scores) uses \
+         {sampled} random nodes out of {nodes}; {totals}");
     Ok(MotifProfile {
         motifs: motifs.iter().enumerate().map(summary).collect(),
         random_graphs,

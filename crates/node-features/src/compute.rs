@@ -141,7 +141,8 @@ fn settings_notices(graph: &Graph, settings: &FeatureSettings) -> Vec<String> {
             notices.push(format!("these features ignore the weights: {ignoring}"));
         }
         (true, false) => {
-            notices.push("features ignore the weights unless asked to use them".into())
+            notices.push("the node features, such as degree and centrality, ignore the weights \
+             of edges, as they do by default".into())
         }
         (false, true) => notices.push("the graph has no weights for the features to use".into()),
         _ => {}
@@ -157,7 +158,9 @@ fn approximate_notice(columns: &[Approximate]) -> String {
         |it: &Approximate| format!("{} (±{:.1}%)", it.feature, 100.0 * it.relative_error);
     let names = columns.iter().map(describe).collect::<Vec<_>>().join(", ");
     match columns[0].sources {
-        Some(sources) => format!("estimated from {sources} sampled sources: {names}"),
-        None => format!("not fully converged within the budget: {names}"),
+        Some(sources) => format!("to save time, some features were estimated from the paths \
+         that start at {sources} sampled nodes, with these typical errors: {names}"),
+        None => format!("some features stopped short of full precision to save time, with these \
+         typical errors: {names}"),
     }
 }

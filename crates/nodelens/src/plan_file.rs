@@ -92,6 +92,7 @@ impl PlanFile {
                 folder.check_tables(number, &dataset, &self.plan)?;
             }
             let mut comparison = runner.compare(&dataset, &self.plan)?;
+            comparison.graph.label_arguments = files.label_arguments();
             comparison.word(wording);
             reached(Milestone::Compared(&comparison));
             if let Some(folder) = &mut folder {

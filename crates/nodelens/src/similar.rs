@@ -154,7 +154,8 @@ pub fn similar(
     if let without @ 1.. = nodes.iter().filter(|&&node| !has_vector[node as usize]).count() {
         let without = count(without, "node");
         notices
-            .push(message!("nothing is similar to {without} whose vector is missing or all zeros"));
+            .push(message!("no similar nodes are listed for {without} whose vector is missing \
+             or all zeros"));
     }
     let recall = recalls.into_iter().min_by(|a, b| a.mean.total_cmp(&b.mean));
     Ok(Similar { nodes, neighbors, recall, notices, ids: NodeColumn::of(dataset), k, by })

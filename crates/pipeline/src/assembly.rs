@@ -128,7 +128,7 @@ impl Row {
         if entry.holds_features && is_scored_on_features && candidate.source != Source::Features {
             entry.notices.push(
                 "it holds the node features themselves, so its role score and ψ say nothing about \
-                 what it learned, and it is passed over in the verdicts by them"
+                 what it learned, and it cannot win by those two scores"
                     .into(),
             );
         }

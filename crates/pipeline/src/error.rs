@@ -39,6 +39,8 @@ pub enum Error {
     #[error(transparent)]
     Evaluate(#[from] nodelens_evaluate::Error),
     #[error(transparent)]
+    Layout(#[from] nodelens_layout::Error),
+    #[error(transparent)]
     Algebra(#[from] nodelens_numerics::dense::NoConvergence),
     #[error(transparent)]
     Cancelled(#[from] Cancelled),

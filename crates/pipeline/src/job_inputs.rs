@@ -31,6 +31,8 @@ pub struct JobInputs {
     pub(crate) node_split: Option<NodeSplit>,
     pub(crate) pairs: Option<Vec<[u32; 2]>>,
     pub(crate) communities: Option<Vec<u32>>,
+    /// The scored nodes that the map shows.
+    pub(crate) mapped: Vec<u32>,
     /// The scored nodes that tuning may not look at, and those that it may.
     reserved: Vec<u32>,
     searched: Vec<u32>,
@@ -80,6 +82,7 @@ impl JobInputs {
             pairs,
             communities: communities.transpose()?,
             scored,
+            mapped: Vec::new(),
             reserved: Vec::new(),
             searched: Vec::new(),
             searched_split: None,

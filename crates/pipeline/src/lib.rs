@@ -35,6 +35,7 @@ mod worker;
 
 mod assembly;
 mod executor;
+mod map;
 mod second_round;
 mod tuning;
 

@@ -151,7 +151,7 @@ impl<'a> ResolvedPlan<'a> {
             && plan.tune.is_none()
             && ranked_by == Metric::RoleScore
             && plan.evaluations.communities.is_some();
-        let projection = AnyEvaluation::Projection(Projection { seed: plan.seed });
+        let projection = AnyEvaluation::Projection(Projection {});
         evaluations.extend(plan.evaluations.projection.then_some(projection));
         let keep_embeddings = plan.keep_embeddings;
         let resolved = Self {

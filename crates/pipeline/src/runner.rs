@@ -14,6 +14,7 @@ use crate::error::Error;
 use crate::executor::{Executor, Local};
 use crate::job::{Job, Outcome, StepResult};
 use crate::job_inputs::JobInputs;
+use crate::map;
 use crate::plan::Plan;
 use crate::resolved_plan::ResolvedPlan;
 use crate::second_round;
@@ -58,6 +59,9 @@ impl Runner<'_> {
             inputs.add_features(&computed.table)?;
         }
         let groups = self.groups(dataset, plan, graph_hash, computed)?;
+        if plan.evaluations.projection {
+            inputs.mapped = map::choose_nodes(dataset, groups.as_ref(), &inputs, plan.seed);
+        }
         let worker = Worker::new(inputs, self.cache.clone(), self.monitor.clone());
 
         let mut jobs =
@@ -95,7 +99,9 @@ impl Runner<'_> {
             outcomes.extend(self.execute(&worker, &further)?);
             jobs.extend(further);
         }
-        assemble(comparison, &jobs, outcomes, &resolved, worker.inputs())
+        let mut comparison = assemble(comparison, &jobs, outcomes, &resolved, worker.inputs())?;
+        map::draw(&mut comparison, dataset, worker.inputs(), (&self.cache, &self.monitor))?;
+        Ok(comparison)
     }
 
     /// The computed features, if anything reads them.
@@ -169,6 +175,7 @@ impl Runner<'_> {
             name: dataset.name.clone(),
             summary: dataset.summary(),
             origin: dataset.origin.clone(),
+            label_arguments: Vec::new(),
             nodes: graph.node_count(),
             edges: graph.edge_count(),
             fingerprint,

@@ -281,7 +281,8 @@ impl Setup {
         monitor.check()?;
         let covered = Vec::from_iter(trust.iter().map(|&trust| trust == 1.0));
         for (reason, _) in explanation.reasons.iter_mut().zip(&covered).filter(|it| !it.1) {
-            *reason = format!("unlike the labelled nodes, so pulled toward the prior; {reason}");
+            *reason = format!("unlike the labelled nodes, so moved toward the average answer; \
+             {reason}");
         }
         let unlabelled = known.nodes() - known.train.len() - known.validation.len();
         let uncovered = covered.iter().filter(|&&is_covered| !is_covered).count();
@@ -333,8 +334,9 @@ fn doubts(quality: &Quality, uncovered: usize) -> Vec<Message> {
     if uncovered > 0 {
         let nodes = count(uncovered, "node");
         notices.push(message!(
-            "the estimate does not hold for {nodes} unlike the labelled ones, whose predictions \
-             are pulled toward the prior; label some of those that are not `covered`"
+            "the measured quality does not hold for {nodes} unlike the labelled ones, so their \
+             predictions were moved toward the average answer. They are false in the column \
+             `covered`; labelling some of them would help"
         ));
     }
     notices

@@ -100,7 +100,7 @@ pub fn run(
     })
 }
 
-/// The JSON `results` of one graph as `html`, `markdown`, `psi` or terminal text, or only its
+/// The JSON `results` of one graph as `html`, `markdown`, `psi`, `brief` or full text, or only its
 /// `winner`, or its `notices` as JSON.
 #[pyfunction]
 pub fn render(results: &str, form: &str) -> Fallible<String> {
@@ -109,8 +109,10 @@ pub fn render(results: &str, form: &str) -> Fallible<String> {
     Ok(match form {
         "html" => report::html(&results)?,
         "markdown" => report::markdown(comparison),
+        "brief" => report::brief(comparison, "`to_text(verbose=True)`"),
         "psi" => report::psi_table(comparison),
         "notices" => json!(report::notices(comparison)).to_string(),
+        "brief notices" => json!(report::brief_notices(comparison)).to_string(),
         "winner" => comparison.winner().map(|entry| entry.name.to_string()).unwrap_or_default(),
         _ => report::terminal(comparison),
     })

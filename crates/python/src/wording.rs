@@ -36,4 +36,8 @@ impl Wording for Keywords {
     fn command(&self, recipe: &Recipe, origin: Option<&Origin>) -> String {
         Flags.command(recipe, origin)
     }
+
+    fn job(&self, job: &str, origin: &Origin, output: &str) -> Option<String> {
+        Flags.job(job, origin, output)
+    }
 }

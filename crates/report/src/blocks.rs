@@ -21,17 +21,6 @@ pub(crate) fn contents(entry: &Entry) -> Option<String> {
     (!entry.blocks.is_empty()).then(|| text::list(each, 6))
 }
 
-/// Why the recommended embedding is the one to use.
-pub(crate) fn recommendation(comparison: &Comparison) -> Option<String> {
-    let entry = comparison.entry(comparison.recommended.as_ref()?)?;
-    Some(format!(
-        "Without a task, use {}: it joins what the single methods see apart, with {}. If you know \
-         what you want to predict, give the labels, and the ranking goes by them.",
-        text::name(&entry.name),
-        contents(entry)?
-    ))
-}
-
 /// The study of the best blend, unless that blend predicts nothing.
 fn study(comparison: &Comparison) -> Option<&BlockStudy> {
     let entry = comparison.ranking.iter().find(|entry| entry.block_study.is_some())?;
@@ -69,7 +58,7 @@ pub(crate) fn dependence(comparison: &Comparison) -> Option<String> {
 pub(crate) fn table(comparison: &Comparison) -> Option<Table> {
     let BlockStudy { metric, effects, .. } = study(comparison)?;
     let alone = format!("{} alone", metric.label());
-    let mut table = Table::new(["block", &alone, "gain over the other blocks", "columns needed"]);
+    let mut table = Table::new(["part of the blend", &alone, "what it adds to the others", "columns needed"]);
     for effect in effects {
         table.push([
             subject(&effect.block),
@@ -85,7 +74,7 @@ pub(crate) fn table(comparison: &Comparison) -> Option<Table> {
 pub(crate) fn smallest(comparison: &Comparison) -> Option<String> {
     let (entry, metric) = (comparison.entry(comparison.smallest.as_ref()?)?, comparison.ranked_by);
     Some(format!(
-        "The smallest that ties with the best is {} ({}; {} {}).",
+        "The smallest embedding that does as well is {} ({}; {} {}).",
         text::name(&entry.name),
         contents(entry).unwrap_or_else(|| text::count(entry.dimension, "column")),
         metric.label(),

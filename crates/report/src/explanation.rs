@@ -49,10 +49,35 @@ pub(crate) fn best_held(entry: &Entry) -> Vec<(&str, f64)> {
     held
 }
 
-/// The few features that `entry` holds best, if it holds at least half of any.
+/// A sentence or two on the few features that `entry` captures best, if it has half of any.
 pub(crate) fn strengths(entry: &Entry) -> Option<String> {
-    let held = best_held(entry).into_iter().take(3).filter(|held| held.1 >= 0.5);
-    Some(text::list(held.map(|held| marked(entry, held.0)), 3)).filter(|list| !list.is_empty())
+    let held = best_held(entry).into_iter().take(3).filter(|held| held.1 >= 0.5).map(|it| it.0);
+    let (given, learned): (Vec<&str>, Vec<_>) =
+        held.partition(|&feature| entry.input_features.iter().any(|input| input == feature));
+    let inputs = if given.len() == 1 { "an input" } else { "inputs" };
+    let given = text::list(&given, 3);
+    match (text::list(&learned, 3), given.is_empty()) {
+        (learned, true) if learned.is_empty() => None,
+        (learned, true) => Some(format!("It captures {learned} well.")),
+        (learned, false) if learned.is_empty() => {
+            Some(format!("It captures {given}, which it was given as {inputs}."))
+        }
+        (learned, false) => Some(format!(
+            "It captures {learned} well. It also captures {given}, which it was given as {inputs}."
+        )),
+    }
+}
+
+/// What to make of a feature that a model reads off `entry`, though its distances do not show it.
+fn disagreement(entry: &Entry) -> Option<String> {
+    let (feature, r2, psi) = best_held(entry).into_iter().find_map(|(feature, _)| {
+        let (r2, psi) = (probed(entry, feature)?, psi(entry, feature)?.psi);
+        (r2 >= 0.7 && psi >= 0.7).then_some((text::name(feature), r2, psi))
+    })?;
+    Some(format!(
+        "For {feature}, R² is good ({r2:.2}) and ψ is poor ({psi:.2}). So a trained model can use \
+         {feature}, but a nearest-neighbour search or clustering would not see it."
+    ))
 }
 
 /// The `most` features that `entry` holds best, with the dimensions that carry them.
@@ -98,16 +123,14 @@ pub(crate) fn captures(entry: &Entry, most: usize) -> Option<Table> {
 }
 
 /// What stands under the table of [`captures`].
-pub(crate) const CAPTURES_KEY: &str = "R²: how well a linear model reads it off the embedding for held-out nodes, from 0 \
-     to 1. In brackets: the dimension's correlation with it.";
+pub(crate) const CAPTURES_KEY: &str = "R² (higher is better): how well a linear model reads it off the embedding \
+     for held-out nodes, 0 to 1. In brackets: the dimension's correlation with it.";
 
 /// The node features that `entry` captures, beside its communities and attributes.
 pub(crate) fn further_features(entry: &Entry) -> Option<String> {
     best_held(entry).first()?;
-    Some(match strengths(entry) {
-        Some(features) => format!("Of the node features, it captures {features} best."),
-        None => "It captures no node feature, such as degree or centrality, well.".into(),
-    })
+    let none = "It captures no node feature, such as degree or centrality, well.";
+    Some(strengths(entry).unwrap_or_else(|| none.into()))
 }
 
 fn optional(value: Option<f64>) -> String {
@@ -132,27 +155,35 @@ fn has_carriers(entry: &Entry) -> bool {
     entry.dimensions.iter().any(|dimension| !dimension.carries.is_empty())
 }
 
-/// What stands under a [`table`]: its key, and the dimensions that carry none of the features.
+/// What stands under a [`table`]: its key, and what to make of it.
 pub(crate) fn remarks(entry: &Entry) -> Vec<String> {
     let key = [
-        (!entry.probes.is_empty()).then_some("R² of a probe on held-out nodes, higher is better"),
-        has_carriers(entry).then_some("in brackets, a dimension's rank correlation"),
-    ];
-    let key = Vec::from_iter(key.into_iter().flatten()).join("; ");
-    let idle = entry.dimensions.iter().filter(|dimension| dimension.carries.is_empty());
-    let idle: Vec<_> = idle.map(|dimension| &dimension.name).collect();
-    let idle = match idle.len() {
-        0 => String::new(),
-        _ if !goes_by_features(entry) => String::new(),
-        _ if !has_carriers(entry) => "No dimension carries any of these features by itself.".into(),
-        count => format!(
-            "Idle, with none of these features: {} of {} ({}).",
-            text::grouped(count as u64),
-            text::count(entry.dimensions.len(), "dimension"),
-            text::list(&idle, 8)
+        (!entry.probes.is_empty()).then_some(
+            "R² (higher is better): how well a model reads the feature off the embedding, 0 to 1.",
         ),
+        (!entry.scores.is_empty())
+            .then_some("ψ (psi, lower is better): 0 if distances follow the feature, 1 if not."),
+        has_carriers(entry).then_some("In brackets: a dimension's rank correlation with it."),
+        (!entry.input_features.is_empty()).then_some("An input was given to the method."),
+    ];
+    let key = Vec::from_iter(key.into_iter().flatten()).join(" ");
+    let others = entry.dimensions.iter().filter(|dimension| dimension.carries.is_empty());
+    let others: Vec<_> = others.map(|dimension| &dimension.name).collect();
+    let others = match others.len() {
+        0 => None,
+        _ if !goes_by_features(entry) => None,
+        _ if entry.kind == Kind::Proximity && 2 * others.len() > entry.dimensions.len() => {
+            Some("Its dimensions follow communities, not these features.".into())
+        }
+        _ if !has_carriers(entry) => Some("No single dimension follows any of these features.".into()),
+        count => Some(format!(
+            "Of its {}, {} none of these features, and may hold something else: {}.",
+            text::count(entry.dimensions.len(), "dimension"),
+            if count == 1 { "1 follows".into() } else { text::grouped(count as u64) + " follow" },
+            text::list(&others, 8)
+        )),
     };
-    [key, idle].into_iter().filter(|remark| !remark.is_empty()).collect()
+    [Some(key), disagreement(entry), others].into_iter().flatten().collect()
 }
 
 /// The features that are out of every embedding's reach, or that there is nothing to reach.
@@ -161,7 +192,7 @@ pub(crate) fn unlearned(comparison: &Comparison) -> Option<String> {
         return Some("There is nothing to explain: every feature is the same on all nodes.".into());
     }
     let features = &comparison.unlearned_features;
-    (!features.is_empty()).then(|| format!("No embedding learns {}.", text::list(features, 12)))
+    (!features.is_empty()).then(|| format!("No embedding captures {}. If that matters, add it to your model as a feature.", text::list(features, 12)))
 }
 
 /// ψ of each embedding for each feature, with its checks and heaviest dimensions; then the means.
@@ -204,9 +235,11 @@ pub fn psi_table(comparison: &Comparison) -> String {
             .map(|metric| optional(entry.mean(metric)));
         means.push([name, entry.dimension.to_string()].into_iter().chain(figures));
     }
-    let key = "ψ runs from 0 (distances follow the feature) to 1. Before: at equal weights. \
-               Held-out: on nodes that the weights were not fitted on. Chance: with the rows \
-               shuffled. A negative r puts alike nodes far apart.";
+    let key = "ψ (psi) runs from 0, where distances follow the feature, to 1, where they are \
+               unrelated; lower is better. The dimensions are weighted to make it as low as they \
+               can. Before: with equal weights. Held-out: on nodes that the weights were not fitted \
+               on. Chance: with the vectors shuffled among the nodes, so a ψ near it shows nothing. \
+               r: the sign of the correlation; minus means that alike nodes lie far apart.";
     out + &means.to_text() + "\n" + &text::paragraph(key)
 }
 

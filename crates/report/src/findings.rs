@@ -11,11 +11,13 @@ use nodelens_results::{
 use crate::ranking::{self, figure};
 use crate::text;
 
-const ROLE_ADVICE: &str = "The role score picks an embedding for labels that follow a node's role. \
-                           The plain node features score higher still, so try them too.";
+const ROLE_ADVICE: &str = "That suits labels that follow a node's role, such as fraud or traffic. For \
+                           those, try the plain node features too.";
 
 /// A verdict, in parts.
 pub(crate) struct Answer {
+    /// What decides it.
+    pub metric: Metric,
     /// "Best for roles".
     pub question: String,
     /// The name of the best embedding, or "none".
@@ -30,7 +32,7 @@ pub(crate) struct Answer {
 
 impl Answer {
     pub fn sentence(&self) -> String {
-        let Self { question, best, evidence, doubt, advice } = self;
+        let Self { question, best, evidence, doubt, advice, .. } = self;
         let verdict = format!("{question}: {best} ({evidence}).");
         Vec::from_iter([Some(&*verdict), doubt.as_deref(), *advice].into_iter().flatten()).join(" ")
     }
@@ -49,7 +51,7 @@ pub(crate) fn purpose(comparison: &Comparison, metric: Metric) -> String {
         Question::Communities if metric == Metric::CommunityScore => {
             "proximity and communities".into()
         }
-        Question::Communities => "the fit of CGE's model".into(),
+        Question::Communities => "distances that follow communities and edges".into(),
         Question::Links => "links".into(),
         Question::Clusters => "clustering".into(),
         Question::Distances => "distances that follow the features".into(),
@@ -99,15 +101,15 @@ fn answer(comparison: &Comparison, verdict: &Verdict) -> Option<Answer> {
     let question = format!("Best{single} for {}", purpose(comparison, metric));
     if comparison.is_void(metric) {
         let evidence = void_reason(comparison, metric).into();
-        return Some(Answer { question, best: "none".into(), evidence, doubt: None, advice: None });
+        return Some(Answer { metric, question, best: "none".into(), evidence, doubt: None, advice: None });
     }
     let best = comparison.best(verdict)?;
     let mut evidence = format!("{} {}", metric.label(), score(verdict, best)?);
     if verdict.score.is_some_and(|widened| widened != best.metrics[&metric].estimate) {
-        evidence += " as the best of several";
+        evidence += ", allowing for picking the best of several";
     }
     if let Some(scorer) = best.scorer.filter(|_| metric.question() == Question::Links) {
-        evidence += &format!(", scorer {}", scorer.name());
+        evidence += &format!(", with pairs scored by {}", scorer.name());
     }
     let tied = verdict.best.iter().filter(|&name| *name != best.name);
     if verdict.best.len() > 1 && verdict.best.contains(&best.name) {
@@ -117,7 +119,7 @@ fn answer(comparison: &Comparison, verdict: &Verdict) -> Option<Answer> {
     let doubts = Vec::from_iter(doubts.into_iter().flatten());
     let doubt = (!doubts.is_empty()).then(|| doubts.join(" "));
     let advice = (metric == Metric::RoleScore && !best.holds_features).then_some(ROLE_ADVICE);
-    Some(Answer { question, best: text::name(&best.name), evidence, doubt, advice })
+    Some(Answer { metric, question, best: text::name(&best.name), evidence, doubt, advice })
 }
 
 /// Why `metric` measures nothing.
@@ -226,7 +228,8 @@ pub(crate) fn overtaken(comparison: &Comparison) -> Option<String> {
     let first = comparison.ranking.iter().find(|entry| entry.kind != Kind::Baseline)?;
     (first.rank < winner.rank).then(|| {
         format!(
-            "On those nodes {} does better, but picking by them would spoil the test.",
+            "On the test nodes {} does better. It is not the pick, since a choice made on the test \
+             nodes would flatter its score.",
             text::name(&first.name)
         )
     })
@@ -234,24 +237,36 @@ pub(crate) fn overtaken(comparison: &Comparison) -> Option<String> {
 
 /// What was left out or failed, a line for each reason.
 pub(crate) fn omissions(comparison: &Comparison) -> Vec<String> {
-    let lines = |what: &'static str, omissions: &[Omission]| {
-        let reasons = omissions.iter().map(|omission| (&omission.name, &omission.reason));
-        merged(reasons).into_iter().map(move |line| format!("{what} {line}"))
-    };
-    lines("Left out", &comparison.left_out).chain(lines("Failed", &comparison.failures)).collect()
+    [omitted("Left out", &comparison.left_out), failures(comparison)].concat()
+}
+
+/// What failed, a line for each reason.
+pub(crate) fn failures(comparison: &Comparison) -> Vec<String> {
+    omitted("Failed", &comparison.failures)
+}
+
+fn omitted(what: &str, omissions: &[Omission]) -> Vec<String> {
+    let reasons = omissions.iter().map(|omission| (&omission.name, &omission.reason));
+    merged(reasons).into_iter().map(|line| format!("{what} {line}")).collect()
 }
 
 /// Every notice of a comparison. Entries with the same notice share a line: `deepwalk, prone: …`.
 pub fn notices(comparison: &Comparison) -> Vec<String> {
     let motifs = comparison.graph.motifs.iter().flat_map(|profile| &profile.notices);
+    let mut notices = notices_of(comparison, comparison.entries());
+    notices.extend(motifs.map(|notice| format!("motifs: {}", text::clean(notice))));
+    notices
+}
+
+/// The notices on the whole comparison, and those on some `entries`.
+pub(crate) fn notices_of<'a>(
+    comparison: &Comparison,
+    entries: impl Iterator<Item = &'a Entry>,
+) -> Vec<String> {
     let general = comparison.notices.iter().map(|notice| text::clean(notice));
-    let of_entries = comparison
-        .entries()
-        .flat_map(|entry: &Entry| entry.notices.iter().map(|notice| (&entry.name, notice)));
-    general
-        .chain(motifs.map(|notice| format!("motifs: {}", text::clean(notice))))
-        .chain(merged(of_entries))
-        .collect()
+    let of_entries =
+        entries.flat_map(|entry| entry.notices.iter().map(|notice| (&entry.name, notice)));
+    general.chain(merged(of_entries)).collect()
 }
 
 /// One line for each distinct remark, after the names that it was made of.

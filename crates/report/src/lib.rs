@@ -15,11 +15,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod advice;
 mod blocks;
+mod brief;
 pub mod chart;
 mod explanation;
 mod figures;
 mod findings;
+mod glossary;
 mod groups;
 mod page;
 mod ranking;
@@ -27,6 +30,7 @@ mod summary;
 mod table;
 mod text;
 
+pub use brief::{brief, brief_notices};
 pub use explanation::psi_table;
 pub use figures::{Figure, figures};
 pub use findings::notices;

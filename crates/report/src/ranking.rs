@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use nodelens_results::Metric::{self, *};
 use nodelens_results::{Comparison, Entry, Kind, Question};
 
-use crate::Table;
+use crate::{Table, glossary};
 use crate::text::{self, ABSENT};
 
 /// The order in which tables show the questions.
@@ -100,8 +100,14 @@ fn is_by_links(comparison: &Comparison) -> bool {
 
 /// The entries that are [`shown`], with `metrics`. The first metric has its interval.
 pub(crate) fn table(comparison: &Comparison, metrics: &[Metric], most: usize) -> Table {
+    table_of(comparison, metrics, &shown(comparison, most))
+}
+
+/// The same for any `entries`.
+pub(crate) fn table_of(comparison: &Comparison, metrics: &[Metric], entries: &[&Entry]) -> Table {
     let header = |(at, metric): (usize, &Metric)| match metric {
         _ if at == 0 => metric.label(),
+        _ if metrics.len() <= 4 => metric.label(),
         AveragePrecision => "avg. prec.",
         CommunityScore => "community",
         _ if !is_by_links(comparison) => metric.label(),
@@ -120,7 +126,7 @@ pub(crate) fn table(comparison: &Comparison, metrics: &[Metric], most: usize) ->
     let headers = headers.chain(metrics.iter().enumerate().map(header));
     let mut table = Table::new(headers.chain(["seconds"]));
     let shows_ends = shows_ends(comparison, metrics);
-    for entry in shown(comparison, most) {
+    for entry in entries {
         let dimension =
             if entry.dimension == 0 { ABSENT.into() } else { entry.dimension.to_string() };
         let cell = |(column, &metric): (usize, &Metric)| match entry.metrics.get(&metric) {
@@ -175,22 +181,23 @@ pub(crate) fn shown(comparison: &Comparison, most: usize) -> Vec<&Entry> {
 }
 
 /// What the marks in a table of `metrics` mean.
-pub(crate) fn key(comparison: &Comparison, metrics: &[Metric]) -> String {
+pub(crate) fn marks(comparison: &Comparison, metrics: &[Metric]) -> Vec<&'static str> {
     let ranking = &comparison.ranking;
-    let lower = lower_is_better(metrics);
     let interval =
         if shows_ends(comparison, metrics) { "[ ] 95% interval" } else { "± 95% interval" };
     let parts = [
+        Some("dim: dimensions"),
         ranking.iter().any(|entry| entry.score.high > entry.score.low).then_some(interval),
         ranking.windows(2).any(|pair| pair[0].rank == pair[1].rank).then_some("= tied"),
         comparison.entries().any(|entry| entry.kind == Kind::Baseline).then_some("* baseline"),
-        lower.as_deref(),
-        metrics.contains(&Cge).then_some("CGE is relative to the other entries"),
-        metrics
-            .contains(&LinkAucMatched)
-            .then_some("matched AUC is on pairs of like degree and component"),
     ];
-    Vec::from_iter(parts.into_iter().flatten()).join("; ")
+    parts.into_iter().flatten().collect()
+}
+
+/// A line for the marks in a table of `metrics`, and one for each metric.
+pub(crate) fn key(comparison: &Comparison, metrics: &[Metric]) -> Vec<String> {
+    let definitions = metrics.iter().copied().map(glossary::definition);
+    [marks(comparison, metrics).join("; ")].into_iter().chain(definitions).collect()
 }
 
 /// Names those of `metrics` that are best when they are low.
@@ -204,6 +211,5 @@ pub(crate) fn lower_is_better(metrics: &[Metric]) -> Option<String> {
 /// What was ranked, and by what.
 pub(crate) fn heading(comparison: &Comparison) -> String {
     let graph = text::name(&comparison.graph.name);
-    let seeds = text::count(comparison.seeds.len(), "seed");
-    format!("Embeddings of {graph}, ranked by {} over {seeds}", comparison.ranked_by.label())
+    format!("Embeddings of {graph}, ranked by {}", comparison.ranked_by.label())
 }

@@ -1,8 +1,8 @@
-//! A comparison on one screen, for a terminal or as Markdown.
+//! A whole comparison, for a terminal or as Markdown.
 
 use nodelens_results::{Comparison, Metric};
 
-use crate::{Table, blocks, explanation, findings, ranking, text};
+use crate::{Table, advice, blocks, explanation, findings, groups, ranking, text};
 
 /// More features than these would crowd the ranking off a screen.
 const FEATURES: usize = 16;
@@ -19,10 +19,11 @@ enum Block {
 
 fn blocks(comparison: &Comparison, metrics: &[Metric]) -> Vec<Block> {
     let table = ranking::table(comparison, metrics, usize::MAX);
-    let key = Some(ranking::key(comparison, metrics)).filter(|key| !key.is_empty());
+    let reasons = advice::reasons(comparison).filter(|_| comparison.recommended.is_some());
+    let recommendation = reasons.map(|why| format!("{} {why}", advice::headline(comparison)));
     let mut blocks = vec![
-        Block::Table(ranking::heading(comparison), table, Vec::from_iter(key)),
-        Block::Lines(Vec::from_iter(blocks::recommendation(comparison))),
+        Block::Table(ranking::heading(comparison), table, ranking::key(comparison, metrics)),
+        Block::Lines(Vec::from_iter(recommendation)),
         Block::Lines(
             findings::answers(comparison).iter().map(findings::Answer::sentence).collect(),
         ),
@@ -34,7 +35,6 @@ fn blocks(comparison: &Comparison, metrics: &[Metric]) -> Vec<Block> {
         ),
         what_it_learned(comparison),
     ];
-    let winner = comparison.winner();
     let refinements = comparison
         .refinements
         .iter()
@@ -46,10 +46,9 @@ fn blocks(comparison: &Comparison, metrics: &[Metric]) -> Vec<Block> {
             .chain(findings::omissions(comparison))
             .collect(),
     ));
-    blocks.extend(winner.and_then(|winner| {
-        let lead = format!("To make {}:", text::name(&winner.name));
-        Some(Block::Command(lead, text::clean(winner.command.as_ref()?)))
-    }));
+    blocks.extend(comparison.groups.iter().map(|it| Block::Lines(groups::groups_brief(it))));
+    let command = |(purpose, line)| Block::Command(format!("To {purpose}:"), text::clean(line));
+    blocks.extend(advice::next_steps(comparison).into_iter().map(command));
     blocks.retain(|block| !matches!(block, Block::Lines(lines) if lines.is_empty()));
     blocks
 }

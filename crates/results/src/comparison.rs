@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use nodelens_graph_core::{Message, NodeTable, Origin};
+use nodelens_graph_core::{Argument, Message, NodeTable, Origin};
 use nodelens_motifs::MotifProfile;
 use nodelens_node_features::GraphStatistics;
 use nodelens_numerics::stats::Estimate;
 use serde::{Deserialize, Serialize};
 
 use crate::groups::Groups;
-use crate::{Entry, EntryId, Metric};
+use crate::{Entry, EntryId, Metric, NextStep, NodeMap};
 
 /// Embeddings of one graph, ranked and explained.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -43,7 +43,13 @@ pub struct Comparison {
     /// The graph's communities, roles and unusual nodes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub groups: Option<Groups>,
-    /// The nodes that projections show.
+    /// The nodes, laid out under the leading embeddings.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub map: Option<NodeMap>,
+    /// The commands that do each job on this graph, once a front end has worded them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub next_steps: Vec<NextStep>,
+    /// Some nodes of the map, whose places are in each [`Entry::projection`].
     pub sample: Option<Sample>,
     /// The search for better settings, if there was one.
     pub tuning: Option<Tuning>,
@@ -77,6 +83,8 @@ impl Comparison {
             refinements: Vec::new(),
             unlearned_features: Vec::new(),
             groups: None,
+            map: None,
+            next_steps: Vec::new(),
             sample: None,
             tuning: None,
             left_out: Vec::new(),
@@ -118,6 +126,9 @@ pub struct GraphFacts {
     /// The file that it came from. That is not part of the JSON.
     #[serde(skip)]
     pub origin: Option<Origin>,
+    /// The arguments that read its labels, if they came from a file. They are not part of the JSON.
+    #[serde(skip)]
+    pub label_arguments: Vec<Argument>,
 }
 
 /// The answer to one question, such as "which is best for roles?".
@@ -148,10 +159,10 @@ pub struct Contrast {
     pub differences: BTreeMap<Metric, Estimate>,
 }
 
-/// The nodes that projections show, in at most eight groups.
+/// An excerpt of the map in plain numbers: up to 500 nodes, in at most eight groups.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Sample {
-    /// What the groups are: the labels' name, a method's roles, or the degree.
+    /// What the groups are: the name of the map's first column.
     pub coloured_by: String,
     /// The name of each group.
     pub groups: Vec<String>,

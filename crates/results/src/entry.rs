@@ -14,7 +14,7 @@ use nodelens_graph_core::{Block, Message, NodeTable, Role};
 use nodelens_numerics::stats::Estimate;
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::{BlockStudy, Metric};
+use crate::{BlockStudy, MapVectors, Metric};
 
 /// What verdicts, tuning and file names know an entry by. No two entries of a comparison share one.
 ///
@@ -147,8 +147,12 @@ pub struct Entry {
     pub attributes: Vec<Capture>,
     /// The roles behind the dimensions, if the method finds roles.
     pub roles: Vec<Role>,
-    /// Where the nodes of [`Comparison::sample`](crate::Comparison::sample) lie, within [−1, 1].
+    /// Where the nodes of [`Comparison::sample`](crate::Comparison::sample) lie, within [−1, 1],
+    /// if the map has a view of this entry.
     pub projection: Vec<[f64; 2]>,
+    /// What the map is laid out from. It is dropped once that is done.
+    #[serde(skip)]
+    pub map_vectors: Option<MapVectors>,
     /// What a user should know about it.
     pub notices: Vec<Message>,
     /// The vectors, if the plan keeps them. They are not part of the JSON.
@@ -199,6 +203,7 @@ impl Entry {
             attributes: Vec::new(),
             roles: Vec::new(),
             projection: Vec::new(),
+            map_vectors: None,
             notices: Vec::new(),
             vectors: None,
         }

@@ -88,39 +88,53 @@ pub struct MapVectors {
 }
 
 impl MapColumn {
-    /// The classes that get a colour of their own, where there are more.
-    pub const COLOURS: usize = 10;
-
-    /// Sorts the nodes into at most `most` named groups: the largest classes and the rest, or
-    /// ranges of numbers with about as many nodes each. Gives the names, and each node's group.
-    pub fn groups(&self, most: usize) -> (Vec<String>, Vec<Option<usize>>) {
-        let level = |&level: &u32| (level as usize).checked_sub(1);
-        let levels = self.of_node.0.iter().map(level);
-        let (names, firsts) = match &self.levels {
-            Levels::Classes(names) if names.len() <= most => {
-                (names.clone(), Vec::from_iter(0..names.len()))
-            }
+    /// Sorts the levels into at most `most` groups, which is 2 or more: the largest classes and the
+    /// rest, or ranges of numbers. Gives the name of each group, and the group of each level.
+    pub fn groups(&self, most: usize) -> (Vec<String>, Vec<usize>) {
+        match &self.levels {
             Levels::Classes(names) => {
-                let named = names[..most - 1].iter().cloned();
-                (named.chain(["other".into()]).collect(), Vec::from_iter(0..most))
+                let mut groups = Vec::from_iter(names.iter().take(most).cloned());
+                if names.len() > most {
+                    groups[most - 1] = "other".into();
+                }
+                (groups, (0..names.len()).map(|level| level.min(most - 1)).collect())
             }
             Levels::Numbers(numbers) => {
                 let numbers = Vec::from_iter(numbers.split(' '));
-                let mut sorted = Vec::from_iter(levels.clone().flatten());
-                sorted.retain(|&level| level < numbers.len());
-                sorted.sort_unstable();
-                let start = |part: usize| sorted.get(part * sorted.len() / most).copied();
-                let mut firsts = Vec::from_iter((0..most).filter_map(start));
-                firsts.dedup();
-                let ends = firsts.iter().skip(1).copied().chain([numbers.len()]);
-                let name = |(&first, end): (&usize, usize)| match end - first {
-                    1 => numbers[first].to_owned(),
-                    _ => format!("{} to {}", numbers[first], numbers[end - 1]),
+                let of_level = self.ranges(numbers.len(), most);
+                let mut first = 0;
+                let name = |range: &[usize]| {
+                    let (low, high) = (numbers[first], numbers[first + range.len() - 1]);
+                    first += range.len();
+                    if range.len() == 1 { low.to_owned() } else { format!("{low} to {high}") }
                 };
-                (firsts.iter().zip(ends).map(name).collect(), firsts)
+                (of_level.chunk_by(|a, b| a == b).map(name).collect(), of_level)
             }
-        };
-        let group = |level: usize| firsts.partition_point(|&first| first <= level).checked_sub(1);
-        (names, levels.map(|level| group(level?)).collect())
+        }
     }
+
+    /// The range of each of so many ordered `levels`. Each range takes an even share of the nodes
+    /// that the lower ones left, so one common value does not use up several.
+    fn ranges(&self, levels: usize, most: usize) -> Vec<usize> {
+        let mut sizes = vec![0; levels + 1];
+        self.of_node.0.iter().for_each(|&level| sizes[(level as usize).min(levels)] += 1);
+        let (mut left, mut range, mut held) = (sizes[1..].iter().sum::<usize>(), 0, 0);
+        let range_of = |&size: &usize| {
+            if held > 0 && range + 1 < most && held * (most - range) >= left {
+                (left, range, held) = (left - held, range + 1, 0);
+            }
+            held += size;
+            range
+        };
+        sizes[1..].iter().map(range_of).collect()
+    }
+}
+
+#[cfg(test)]
+#[test]
+fn a_common_value_takes_one_range_and_the_rest_are_even() {
+    let of_node = Packed([0, 1, 1, 1, 1, 1, 1, 1, 1, 2, 3, 4, 5].into());
+    let column = MapColumn { name: "x".into(), levels: Levels::Numbers("0 1 2 3 9".into()), of_node };
+    let (names, of_level) = column.groups(3);
+    assert_eq!((names.join("|"), of_level), ("0|1 to 2|3 to 9".into(), vec![0, 1, 1, 2, 2]));
 }

@@ -127,8 +127,8 @@ impl RingBudget {
         let estimated: Vec<_> = sampled.iter().map(|&(node, _)| node as usize).collect();
         census.take(graph, &Visible::new(graph, share, request.seed), &mut sampled, &stage)?;
         context.notice(format!(
-            "for {} nodes, what lies two hops away is estimated from {:.1}% of the graph's nodes; \
-             raise `effort` for exact counts",
+            "to save time, what lies two hops from {} nodes was estimated from {:.1}% of the \
+             graph. Every node has a vector; raise `effort` for exact counts",
             estimated.len(),
             100.0 * share
         ));

@@ -89,7 +89,8 @@ impl Embedder for XNetMf {
         let landmarks = select_rows(distinct.rows.view(), &landmarks);
         if kinds < dimension {
             context.notice(format!(
-                "only {kinds} of the dimensions are used: there are no more kinds of node"
+                "the graph has only {kinds} kinds of node, so the dimensions past that number \
+                 are not used. Nothing is lost"
             ));
         }
 

@@ -103,7 +103,8 @@ impl Embedder for Line {
         let sinks = graph.nodes().filter(is_sink).count();
         if self.order == LineOrder::Second && sinks > 0 {
             context.notice(format!(
-                "nodes that no edge leaves ({sinks}) get the zero vector; order=both places them"
+                "nodes without outgoing edges ({sinks}) get the zero vector; set order=both to \
+                 give them vectors too"
             ));
         }
         Ok(session.finish(embedding.view()))

@@ -57,7 +57,8 @@ impl Role2Vec {
         }
         let triangles = nodelens_motifs::count_at_nodes(graph, Motif::Triangle, monitor)?.per_node;
         context.notice(
-            "types use edges, wedges and triangles only: 4-node graphlets would cost too much",
+            "to save time, nodes are told apart by shapes of up to three nodes, and not four. \
+             Every node has a vector",
         );
         Ok(TokenMap::of_labels(graph.nodes().map(|node| {
             let (degree, triangles) = (graph.degree(node) as u64, triangles[node as usize]);

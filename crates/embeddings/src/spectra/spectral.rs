@@ -55,8 +55,9 @@ impl Spectral {
         if !pairs.converged {
             let (products, worst) = (solver.products, pairs.residuals.fold(0.0, |a, &b| b.max(a)));
             context.notice(format!(
-                "the eigenvectors are approximate: after {products} products the largest residual \
-                 is {worst:.1e}; raise `products` to go on"
+                "the eigenvectors are approximate, as the solver stopped at its limit of \
+                 {products} products with an error of {worst:.1e}. Every node has a vector; \
+                 raise `products` for more exact ones"
             ));
         }
 
@@ -105,7 +106,8 @@ impl Spectral {
         if !minor.is_empty() {
             let count = minor.len();
             context.notice(format!(
-                "{count} nodes lie in small components, which get one random vector each"
+                "{count} nodes lie in small components. The nodes of each share one random \
+                 vector, which says only that they belong together"
             ));
         }
         if self.normalize {

@@ -78,7 +78,8 @@ impl Cge {
             }
         }
         let rough =
-            "CGE's model could not meet every degree on this embedding, so its scores are rough";
+            "its CGE scores are rough, as CGE's model could not match every node's degree. Its \
+             other scores are not affected";
         Ok(CgeScores {
             global: global.value,
             global_alpha: global.step as f64 / 4.0,

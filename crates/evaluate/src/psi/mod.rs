@@ -212,7 +212,8 @@ impl PsiParams {
                 false => "all pairs of nodes differ by the same amount, or not at all",
             };
             message!(
-                "ψ is undefined for {undefined}, as {reason}; it shows as 1 and counts in no mean"
+                "ψ is undefined for {undefined}, as {reason}; it is shown as 1, and left out of \
+                 the mean ψ"
             )
         });
         let shuffle = || random::permutation(&mut random::stream(self.seed, &[0]), ids.len());
@@ -263,7 +264,7 @@ impl PsiSamples {
         let scores = scores.collect::<Result<_, _>>()?;
         let constant = variances.iter().filter(|&&variance| variance == 0.0).count();
         let notice = || {
-            format!("{constant} of {} dimensions are constant and get no weight", variances.len())
+            format!("{constant} of {} dimensions are constant, so ψ leaves them out", variances.len())
                 .into()
         };
         Ok(PsiScores { scores, notices: Vec::from_iter((constant > 0).then(notice)) })

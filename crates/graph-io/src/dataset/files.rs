@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use nodelens_graph_core::{Dataset, Origin};
+use nodelens_graph_core::{Argument, Dataset, Origin, Parameter};
 use serde::{Deserialize, Serialize};
 
 use super::input::{distinct_names, stem};
@@ -10,7 +10,7 @@ use super::inputs::{OptionsByInput, shared};
 use super::{Input, InputOptions, Inputs, SPLIT_FILES};
 use crate::error::Fault;
 use crate::options::changed_arguments;
-use crate::{AttributeOptions, Error, GraphOptions, LabelOptions, TableOptions, read_graph};
+use crate::{AttributeOptions, Error, GraphOptions, LabelKind, LabelOptions, TableOptions, read_graph};
 
 /// Where a [`Dataset`] is read from.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -117,6 +117,19 @@ impl GraphFiles {
             changed_arguments(&GraphOptions { split_column: None, ..self.options.clone() });
         let origin = Origin { path: self.path.display().to_string(), arguments };
         Ok(Dataset { origin: Some(origin), ..dataset })
+    }
+
+    /// The arguments that read the labels the same way again, if there are any.
+    pub fn label_arguments(&self) -> Vec<Argument> {
+        let Some(LabelFile { path, options }) = &self.labels else { return Vec::new() };
+        let split_column = self.options.split_column.clone().or(options.split_column.clone());
+        let mut arguments = vec![Parameter::Labels.set_to(&*path.display().to_string())];
+        arguments.extend(changed_arguments(&LabelOptions { split_column, ..options.clone() }));
+        // The graph's own header goes by that name.
+        arguments.retain(|argument| argument.parameter != Parameter::Header);
+        let kind = Some(options.kind).filter(|&kind| kind != LabelKind::default());
+        arguments.extend(kind.map(|kind| Parameter::LabelKind.set_to(&*kind.to_string())));
+        arguments
     }
 
     /// Reads all the files.

@@ -77,7 +77,8 @@ impl LoadedGraph {
             let (from, to) =
                 (count(edges.columns.len(), "column"), count(dense.len(), "attribute"));
             summary =
-                message!(summary.clone(), "\nsummed up {from} of the edges in {to} of the nodes");
+                message!(summary.clone(), "\nsummarised {from} of the edges as {to} of the \
+                 nodes");
             Arc::new(Attributes { dense, sparse: None })
         });
         Dataset {

@@ -38,10 +38,12 @@ const BAD_USAGE: u8 = 2;
     max_term_width = 100,
     after_help = "\
 Examples:
-  nodelens compare edges.csv -o out                     rank embeddings, and write out/report.html
-  nodelens compare edges.csv --labels labels.csv --tune find the best method and settings for a task
-  nodelens embed edges.csv --method rolx -o roles.csv   make one embedding
-  nodelens score edges.csv mine.emb                     see what an embedding of yours has learned"
+  nodelens compare edges.csv -o out                        which embedding to use, with a report
+  nodelens predict edges.csv --labels known.csv -o all.csv a label for every node
+  nodelens recommend edges.csv -o links.csv                ten new links for every node
+  nodelens groups edges.csv                                its roles, communities and unusual nodes
+  nodelens embed edges.csv -o vectors.csv                  vectors for a model of your own
+  nodelens score edges.csv mine.emb                        what an embedding of yours has learned"
 )]
 struct Arguments {
     /// What to do.
@@ -56,6 +58,9 @@ struct Arguments {
     /// Show no progress and no notices
     #[arg(short, long, global = true, help_heading = "General")]
     pub quiet: bool,
+    /// Print every method, figure and notice of a comparison, and not only its summary
+    #[arg(short, long, global = true, help_heading = "General")]
+    pub verbose: bool,
     /// Print one JSON document in place of text
     #[arg(long, global = true, help_heading = "General")]
     pub json: bool,
@@ -88,8 +93,9 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>, build: Option<PathBuf
 
 fn run(arguments: &Arguments, bars: &MultiProgress, build: Option<PathBuf>) -> Result<u8, Error> {
     let seed = arguments.seed.unwrap_or_default();
+    let is_verbose = arguments.verbose;
     let mut session =
-        Session { seed, stdout_is_taken: arguments.json, build, ..Session::default() };
+        Session { seed, is_verbose, stdout_is_taken: arguments.json, build, ..Session::default() };
     if !arguments.quiet {
         session.monitor = monitor_on(bars.clone());
         let bars = bars.clone();

@@ -25,6 +25,8 @@ pub struct Session {
     pub monitor: Monitor,
     /// Hears each notice as soon as it is known. The [`Answer`] lists them all again.
     pub listener: Option<Listener>,
+    /// Whether a comparison is printed in full.
+    pub is_verbose: bool,
     /// Whether standard output is taken, so that no file may go there.
     pub stdout_is_taken: bool,
     /// The file that holds this code, which cached results belong to. The default is the program.
@@ -112,7 +114,13 @@ impl Session {
                 }
                 Milestone::Compared(comparison) => {
                     self.seconds.compute += seconds;
+                    if !self.is_verbose {
+                        self.tell(nodelens_report::brief_notices(comparison));
+                    }
+                    // The others are left to the JSON and the page.
+                    let silenced = self.listener.take_if(|_| !self.is_verbose);
                     self.tell(nodelens_report::notices(comparison));
+                    self.listener = self.listener.take().or(silenced);
                 }
                 Milestone::Written => self.seconds.write += seconds,
             }

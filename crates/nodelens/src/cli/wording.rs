@@ -12,6 +12,16 @@ impl Flags {
     pub fn word(message: &Message) -> String {
         message.worded(|argument| Self.argument(argument))
     }
+
+    /// The words that start `job` on the graph that came from `origin`.
+    fn opening(self, job: &str, origin: Option<&Origin>) -> Vec<String> {
+        let Some(Origin { path, arguments }) = origin else {
+            return vec![format!("nodelens {job} GRAPH")];
+        };
+        let folder = if path.starts_with('-') && path != "-" { "./" } else { "" };
+        let start = format!("nodelens {job} {}", shell_word(&format!("{folder}{path}")));
+        std::iter::once(start).chain(arguments.iter().map(|it| self.argument(it))).collect()
+    }
 }
 
 impl Wording for Flags {
@@ -32,24 +42,16 @@ impl Wording for Flags {
     }
 
     fn command(&self, recipe: &Recipe, origin: Option<&Origin>) -> String {
-        let mut words = vec!["nodelens embed".to_owned()];
-        match origin {
-            None => words.push("GRAPH".into()),
-            Some(Origin { path, arguments }) => {
-                let looks_like_flag = path.starts_with('-') && path != "-";
-                words.push(shell_word(&if looks_like_flag {
-                    format!("./{path}")
-                } else {
-                    path.clone()
-                }));
-                words.extend(arguments.iter().map(|argument| self.argument(argument)));
-            }
-        }
+        let mut words = self.opening("embed", origin);
         words.push(format!("--method {}", recipe.method));
         words.extend(recipe.dimension.map(|dimension| format!("--dim {dimension}")));
         words.extend(recipe.settings.iter().map(|(name, value)| format!("--set {name}={value}")));
         words.extend((recipe.seed != 0).then(|| format!("--seed {}", recipe.seed)));
         words.join(" ") + " -o embedding.csv"
+    }
+
+    fn job(&self, job: &str, origin: &Origin, output: &str) -> Option<String> {
+        Some(format!("{} -o {output}", self.opening(job, Some(origin)).join(" ")))
     }
 }
 

@@ -151,7 +151,7 @@ macro_rules! list {
             pub groups: bool,
             /// The graph's motif profile.
             pub motifs: Option<nodelens_motifs::ProfileSettings>,
-            /// A two-dimensional picture of each embedding.
+            /// A map of the nodes under the leading embeddings.
             pub projection: bool,
         }
 

@@ -11,10 +11,7 @@ use crate::job_inputs::{JobInputs, Phase};
 use crate::source::Source;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Projection {
-    /// Chooses the nodes, which are the same in every picture.
-    pub seed: u64,
-}
+pub(crate) struct Projection {}
 
 impl Evaluation for Projection {
     /// The nodes of the map.

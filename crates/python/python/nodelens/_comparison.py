@@ -83,6 +83,12 @@ class Comparison:
         """The report, as one page that needs no other file."""
         return _native.render(self._json, "html")
 
+    def to_text(self, *, verbose: bool = False) -> str:
+        """The summary that `print` shows, or with `verbose` every method, figure and notice."""
+        text = _native.render(self._json, "terminal" if verbose else "brief")
+        notices = _native.render(self._json, "notices" if verbose else "brief notices")
+        return "\n".join([text.rstrip(), *json.loads(notices)])
+
     def to_markdown(self) -> str:
         """The ranking and the findings, as Markdown."""
         return _native.render(self._json, "markdown")
@@ -99,15 +105,14 @@ class Comparison:
         return {entry["name"]: entry for entry in self.ranking}[name]
 
     def __repr__(self) -> str:
-        return "\n".join([_native.render(self._json, "terminal").rstrip(), *self.notices])
+        return self.to_text()
 
     def _repr_html_(self) -> str:
         # A frame keeps the styles of the report and of the notebook apart.
         page = html.escape(self.to_html())
         style = "width:100%;height:48rem;border:0"
-        return (
-            f'<div><iframe title="nodelens report" style="{style}" srcdoc="{page}"></iframe></div>'
-        )
+        frame = f'title="nodelens report" sandbox="allow-scripts" style="{style}"'
+        return f'<div><iframe {frame} srcdoc="{page}"></iframe></div>'
 
 
 class Scores(Comparison):

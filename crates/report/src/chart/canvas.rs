@@ -155,6 +155,12 @@ impl Canvas {
         self.shapes.push(Shape::Rectangle { corners, colour });
     }
 
+    pub fn dots(&mut self, mut centres: Vec<Pixel>, colour: Colour, width: i32) {
+        centres.sort_unstable();
+        centres.dedup();
+        self.shapes.push(Shape::Dots { centres, colour, width });
+    }
+
     /// A grey rectangle with a dark corner, which no shade of a heat map looks like.
     pub fn flagged(&mut self, corners @ [(_, top), (right, _)]: [Pixel; 2]) {
         self.rectangle(corners, Colour(0xee, 0xeb, 0xe6));

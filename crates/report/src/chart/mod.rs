@@ -18,6 +18,7 @@
 
 mod axis;
 mod canvas;
+mod dots;
 mod grouped;
 mod heat_map;
 mod scatter;
@@ -27,6 +28,8 @@ use nodelens_numerics::stats::Estimate;
 
 pub use axis::Axis;
 use canvas::{Canvas, NOTE, TITLE};
+pub use dots::Dots;
+pub(crate) use svg::Colour;
 pub use grouped::Grouped;
 pub use heat_map::{Cell, HeatMap};
 pub use scatter::{Point, Scatter};
@@ -78,6 +81,8 @@ pub enum Plot {
     Scatter(Scatter),
     /// A shaded table.
     HeatMap(HeatMap),
+    /// A map of nodes.
+    Dots(Dots),
 }
 
 impl Plot {
@@ -93,6 +98,7 @@ impl Plot {
             Self::Grouped(plot) => plot.draw(canvas),
             Self::Scatter(plot) => plot.draw(canvas),
             Self::HeatMap(plot) => plot.draw(canvas),
+            Self::Dots(plot) => plot.draw(canvas),
         }
     }
 }
@@ -106,6 +112,12 @@ impl From<Grouped> for Plot {
 impl From<Scatter> for Plot {
     fn from(plot: Scatter) -> Self {
         Self::Scatter(plot)
+    }
+}
+
+impl From<Dots> for Plot {
+    fn from(plot: Dots) -> Self {
+        Self::Dots(plot)
     }
 }
 

@@ -1,4 +1,4 @@
-//! The five shapes that charts are made of, as SVG.
+//! The shapes that charts are made of, as SVG.
 
 use std::fmt::{self, Write};
 
@@ -6,8 +6,8 @@ use std::fmt::{self, Write};
 pub(super) type Pixel = (i32, i32);
 
 /// Red, green and blue.
-#[derive(Clone, Copy)]
-pub(super) struct Colour(pub u8, pub u8, pub u8);
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Colour(pub u8, pub u8, pub u8);
 
 pub(super) const WHITE: Colour = Colour(0xff, 0xff, 0xff);
 pub(super) const BLACK: Colour = Colour(0, 0, 0);
@@ -40,6 +40,7 @@ pub(super) enum Shape {
     Line { points: Vec<Pixel>, colour: Colour, width: u32 },
     Rectangle { corners: [Pixel; 2], colour: Colour },
     Circle { centre: Pixel, radius: i32, colour: Colour, opacity: f64 },
+    Dots { centres: Vec<Pixel>, colour: Colour, width: i32 },
     Polygon { corners: Vec<Pixel>, colour: Colour, opacity: f64 },
 }
 
@@ -95,6 +96,14 @@ impl fmt::Display for Shape {
                     f,
                     r#"<circle cx="{x}" cy="{y}" r="{radius}" fill="{colour}" opacity="{opacity}"/>"#
                 )
+            }
+            Self::Dots { centres, colour, width } => {
+                // A line of no length with round ends is a dot, in an eighth of a circle's bytes.
+                f.write_str(r#"<path d=""#)?;
+                for (&(x, y), last) in centres.iter().zip([(0, 0)].iter().chain(centres)) {
+                    write!(f, "m{} {}h0", x - last.0, y - last.1)?;
+                }
+                write!(f, r#"" stroke="{colour}" stroke-width="{width}" stroke-linecap="round"/>"#)
             }
             Self::Polygon { corners, colour, opacity } => {
                 write!(

@@ -1,12 +1,12 @@
-//! The charts of one embedding: its weights, its projection and its roles.
+//! The charts of one embedding: its weights and its roles.
 
 use std::collections::BTreeSet;
 
 use nodelens_evaluate::psi::PsiScore;
-use nodelens_results::{Comparison, Entry};
+use nodelens_results::Entry;
 
 use super::{is_at_chance, only};
-use crate::chart::{Axis, Cell, Chart, HeatMap, Point, Scatter, Series};
+use crate::chart::{Cell, Chart, HeatMap};
 use crate::{explanation, text};
 
 /// The most features in the chart of one entry.
@@ -50,7 +50,7 @@ pub(crate) fn weights(entry: &Entry) -> Option<Chart> {
     }
     let has_daggers = rows.iter().any(|&row| is_at_chance(defined[row]));
     let note = format!(
-        "How ψ shares each feature (row) out among the dimensions (columns).{}{}{}",
+        "Which dimensions (columns) carry each feature (row): the weights that give the best ψ.{}{}{}",
         if has_daggers {
             " † Its ψ is no better than chance, so its weights mean little."
         } else {
@@ -61,40 +61,6 @@ pub(crate) fn weights(entry: &Entry) -> Option<Chart> {
     );
     let title = format!("Weights of {}", text::name(&entry.name));
     Some(Chart::new(title, map.compact()).with_note(note))
-}
-
-pub(crate) fn projection(comparison: &Comparison, entry: &Entry) -> Option<Chart> {
-    const MOST_POINTS: usize = 1000;
-    let sample = comparison.sample.as_ref().filter(|_| !entry.projection.is_empty())?;
-    let places = &entry.projection[..entry.projection.len().min(MOST_POINTS)];
-    let landmarks = outermost(places);
-    let mut series: Vec<_> = sample.groups.iter().map(|group| Series::new(group, [])).collect();
-    for (at, ((&[x, y], &group), id)) in
-        places.iter().zip(&sample.group_of_node).zip(&sample.ids).enumerate()
-    {
-        let label = landmarks.contains(&at).then(|| id.clone());
-        series.get_mut(group)?.data.push(Point { label, ..Point::new(x, y) });
-    }
-    let note = format!(
-        "Nodes by {}, with the ids of a few far out.{}",
-        text::name(&sample.coloured_by),
-        only(places.len(), comparison.graph.nodes, "nodes")
-    );
-    let plot = Scatter::points(
-        Axis::linear("first principal component"),
-        Axis::linear("second principal component"),
-        series,
-    );
-    Some(Chart::new(format!("{} in two dimensions", text::name(&entry.name)), plot).with_note(note))
-}
-
-/// The points that lie farthest left, right, up and down.
-fn outermost(places: &[[f64; 2]]) -> Vec<usize> {
-    let farthest = |(axis, sign): (usize, f64)| {
-        (0..places.len())
-            .max_by(|&a, &b| (sign * places[a][axis]).total_cmp(&(sign * places[b][axis])))
-    };
-    [(0, 1.0), (0, -1.0), (1, 1.0), (1, -1.0)].into_iter().filter_map(farthest).collect()
 }
 
 pub(crate) fn roles(entry: &Entry) -> Option<Chart> {
@@ -115,7 +81,9 @@ pub(crate) fn roles(entry: &Entry) -> Option<Chart> {
         map.push(with_powers(feature), shares.map(|share| Some(share?.1.into())));
     }
     let note = format!(
-        "The {PER_ROLE} features with the largest share in each role. mean²(x) is mean(mean(x)).{}",
+        "The {PER_ROLE} features with the largest share in each role. mean(degree) is the mean \
+         degree of a node's neighbours, and mean²(degree) is the mean of that over its neighbours: \
+         the higher the power, the further away it looks.{}",
         only(roles.len(), entry.roles.len(), "roles")
     );
     Some(

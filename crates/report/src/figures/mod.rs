@@ -1,13 +1,14 @@
 //! The charts of a comparison. Each is `None` if what it shows was not measured.
 
 mod embedding;
+pub(crate) mod map;
 
 use std::collections::BTreeSet;
 
 use nodelens_evaluate::psi::PsiScore;
 use nodelens_results::{Comparison, Entry, Kind, Metric};
 
-pub(crate) use embedding::{DIMENSIONS, projection, roles, weights};
+pub(crate) use embedding::{DIMENSIONS, roles, weights};
 
 use crate::chart::{Axis, Cell, Chart, Grouped, HeatMap, Point, Scatter, Series, Value};
 use crate::{Error, explanation, findings, ranking, text};
@@ -65,10 +66,12 @@ pub fn figures(comparison: &Comparison) -> Result<Vec<Figure>, Error> {
         ("time", time(comparison, ENTRIES)),
         ("motifs", motifs(comparison)),
     ];
+    let views = || comparison.map.iter().flat_map(|map| &map.views);
+    let view = |entry: &Entry| views().find(|view| view.entry == entry.name);
     let of_entries = ranking::shown(comparison, ENTRIES).into_iter().flat_map(|entry| {
         [
             ("weights", weights(entry)),
-            ("projection", projection(comparison, entry)),
+            ("projection", view(entry).and_then(|view| map::chart(comparison, view, usize::MAX))),
             ("roles", roles(entry)),
         ]
         .map(|(what, chart)| (format!("{what}-{}", entry.name), chart))
@@ -101,7 +104,8 @@ fn file_name(name: &str, taken: &mut BTreeSet<String>) -> String {
 /// Says that a chart holds only some of what there is.
 pub(crate) fn only(shown: usize, all: usize, what: &str) -> String {
     if shown < all {
-        format!(" Shown: {shown} of {} {what}.", text::grouped(all as u64))
+        let [shown, all] = [shown, all].map(|number| text::grouped(number as u64));
+        format!(" Shown: {shown} of {all} {what}.")
     } else {
         String::new()
     }
@@ -196,9 +200,10 @@ pub(crate) fn psi(comparison: &Comparison, most: usize) -> Option<Chart> {
             .map(|score| Cell { value: score.psi, flagged: is_at_chance(score) })
     };
     let (map, rest) = by_feature(comparison, most, ("ψ", [1.0, 0.0]), cell)?;
-    let note = "Darker is better: at ψ = 0, distances in the embedding follow the feature exactly.";
+    let note = "Darker is better: at a ψ (psi) of 0, distances in the embedding follow the feature \
+                exactly, and at 1 they are unrelated to it.";
     Some(
-        Chart::new("ψ by embedding and feature", map.with_flag("no better than chance"))
+        Chart::new("Which features the distances follow (ψ)", map.with_flag("no better than chance"))
             .with_note(note.to_owned() + &rest),
     )
 }
@@ -206,9 +211,9 @@ pub(crate) fn psi(comparison: &Comparison, most: usize) -> Option<Chart> {
 pub(crate) fn probes(comparison: &Comparison, most: usize) -> Option<Chart> {
     let cell = |entry: &Entry, feature: &str| explanation::probed(entry, feature).map(Cell::from);
     let (map, rest) = by_feature(comparison, most, ("held-out R²", [0.0, 1.0]), cell)?;
-    let note = "Darker is better: how much of a feature's ranks the better of a linear and a \
-                tree model predicts, on nodes that it has not seen. The role score goes by the \
-                worse of the two.";
+    let note = "Darker is better: at an R² of 1, a model puts nodes that it has not seen in exactly \
+                the feature's order. This shows the better of a linear and a tree model; the role \
+                score goes by the worse.";
     Some(
         Chart::new("What a model can read off each embedding", map)
             .with_note(note.to_owned() + &rest),
@@ -223,8 +228,7 @@ pub(crate) fn refinement(comparison: &Comparison, most: usize) -> Option<Chart> 
     let (names, values): (Vec<_>, Vec<_>) =
         differences.take(most).map(|(name, change)| (name, Some(Value::from(change)))).unzip();
     let note = format!(
-        "Differences are paired by node, and their 95% intervals allow for the number of entries. \
-         One that crosses the dashed line shows no clear effect.{}",
+        "Lines are 95% intervals. One that crosses the dashed line shows no clear effect.{}",
         only(names.len(), comparison.refinements.len(), "variants")
     );
     let axis = Axis::linear(format!("change in {}", axis(metric).label));
@@ -286,7 +290,8 @@ pub(crate) fn motifs(comparison: &Comparison) -> Option<Chart> {
         series.into(),
     );
     let note = format!(
-        "Each motif's count against {} random graphs with the same degrees, in standard \
+        "A motif is a small pattern of edges, such as a triangle. The z-score is how far its count \
+         is from that in {} random graphs with the same degrees, in standard \
          deviations. Within ±2, it may be luck.",
         profile.random_graphs
     );

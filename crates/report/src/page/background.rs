@@ -23,7 +23,11 @@ pub(super) fn refinement(comparison: &Comparison, most: usize) -> Result<Option<
         table.push([text::name(&contrast.refined)].into_iter().chain(metrics.iter().map(change)));
     }
     Ok(Some(html! {
-        p { "A Mo- variant weights edges by the motifs that they lie in, then runs its base." }
+        p {
+            "A motif is a small pattern of edges, such as a triangle. A method whose name starts "
+            "with mo- gives more weight to the edges that lie in many motifs, and then runs the "
+            "method that it is named after."
+        }
         ul { @for contrast in contrasts {
             @if let Some(line) = findings::refinement(comparison, contrast) { li { (line) } }
         } }

@@ -16,11 +16,11 @@ pub(super) fn unlearned(comparison: &Comparison) -> Markup {
     html! { @if let Some(unlearned) = explanation::unlearned(comparison) { p { (unlearned) } } }
 }
 
-/// A fold for each embedding. Those that a verdict names are open.
+/// A fold for each embedding. The winner's is open.
 pub(super) fn each(comparison: &Comparison, most: usize) -> Result<Vec<Markup>, Error> {
     let has_details = |entry: &&Entry| {
         entry.kind != Kind::Baseline
-            && !(entry.projection.is_empty() && explanation::best_held(entry).is_empty())
+            && !(entry.communities.is_empty() && explanation::best_held(entry).is_empty())
     };
     let winner = comparison.winner().map(|winner| &winner.name);
     let leaders: Vec<_> = comparison
@@ -34,7 +34,7 @@ pub(super) fn each(comparison: &Comparison, most: usize) -> Result<Vec<Markup>, 
     for (at, entry) in all.iter().enumerate() {
         let leads = leaders.contains(&&entry.name);
         if leads || at < most.min(DETAILED) {
-            folds.push(fold(comparison, entry, leads)?);
+            folds.push(fold(comparison, entry, winner == Some(&entry.name))?);
         }
     }
     folds.push(rest(folds.len(), all.len(), "embeddings"));
@@ -42,7 +42,6 @@ pub(super) fn each(comparison: &Comparison, most: usize) -> Result<Vec<Markup>, 
 }
 
 fn fold(comparison: &Comparison, entry: &Entry, is_open: bool) -> Result<Markup, Error> {
-    let pictures = [figures::weights(entry), figures::projection(comparison, entry)];
     Ok(html! {
         details.embedding open[is_open] {
             summary {
@@ -51,12 +50,9 @@ fn fold(comparison: &Comparison, entry: &Entry, is_open: bool) -> Result<Markup,
                     "rank " (ranking::rank(comparison, entry))
                     " · " (figures::kind_name(entry.kind))
                     " · " (text::count(entry.dimension, "dimension"))
-                    @if let Some(features) = explanation::strengths(entry) {
-                        " · holds " (features)
-                    }
                 }
             }
-            .halves { @for chart in pictures.iter().flatten() { (half_chart(chart)?) } }
+            @if let Some(features) = explanation::further_features(entry) { p { (features) } }
             @if let Some(contents) = blocks::contents(entry) { p { "It has " (contents) "." } }
             @if let Some(table) = explanation::captures(entry, FEATURES) {
                 (table.to_html())
@@ -68,7 +64,8 @@ fn fold(comparison: &Comparison, entry: &Entry, is_open: bool) -> Result<Markup,
                 (rest(all.min(FEATURES), all, "features"))
                 @for remark in explanation::remarks(entry) { p.note { (remark) } }
             }
-            (verdict::command(entry))
+            @if let Some(chart) = figures::weights(entry) { (half_chart(&chart)?) }
+            @if let Some(command) = &entry.command { (verdict::command(command)) }
         }
     })
 }
@@ -78,9 +75,10 @@ pub(super) fn dependence(comparison: &Comparison) -> Option<Markup> {
     Some(html! {
         (blocks::table(comparison)?.to_html())
         p.note {
-            "A block that scores well alone but gains nothing repeats what the others know. The "
-            "last column is how many of its columns the smallest blend that does as well needs. "
-            "These figures come from fewer splits than the ranking's."
+            "The label was predicted again from each part of the blend alone, and from the others "
+            "without it. A part that scores well alone but adds nothing repeats what the others "
+            "know. “Columns needed” is how many of its columns you can keep without a clear loss. "
+            "These figures come from fewer splits than the ranking's, so they differ a little."
         }
     })
 }
@@ -92,8 +90,9 @@ pub(super) fn roles(comparison: &Comparison, most: usize) -> Result<Vec<Markup>,
     let shown = &all[..all.len().min(most).min(WITH_ROLES)];
     let mut blocks = Vec::new();
     blocks.extend(shown.first().map(|_| html! { p {
-        "Every node is a mixture of roles, and is counted under its strongest. A role is made of "
-        "local features, and of their sums and means over a node's neighbours."
+        "The method rolx makes every node a mixture of numbered roles, one to a dimension. They "
+        "explain its vectors, and change with the seed; to describe the graph, use the named roles "
+        "under Groups. Each node is counted under its strongest role."
     } }));
     for entry in shown {
         let mut table = Table::new(["role", "nodes", "its dimension correlates with"]);

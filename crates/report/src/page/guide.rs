@@ -10,68 +10,52 @@ pub(super) fn reading() -> Markup {
     html! { section #reading {
         h2 { "How to read this" }
         dl.guide {
-            dt { "ψ (psi)" }
+            dt { "Embedding" }
             dd {
-                "Take a node feature, such as degree. Do nodes that differ in it lie far apart "
-                "in the embedding, and alike ones close? ψ is 1 − r², where r correlates the two "
-                "distances over pairs of nodes, once the dimensions are weighted to make ψ "
-                "least. "
-                strong { "0 is perfect, and 1 is no relation." }
-                " The weights show which dimensions carry the feature."
-            }
-            dt { "Chance" }
-            dd {
-                "With many dimensions and few nodes, even noise gets a ψ well below 1. So ψ is "
-                "also taken with the embedding's rows shuffled (chance), and on nodes that the "
-                "weights were not fitted on (held-out). A cell is flagged if ψ is within "
-                (CHANCE_MARGIN) " of chance, or if the held-out ψ is that close to 1."
-            }
-            dt { "What ψ misses" }
-            dd {
-                "ψ depends on axes and scales. An embedding that holds a feature across rotated "
-                "axes, or as its logarithm, can have a high ψ. A high R² beside a high ψ means "
-                "just that: a model can use the feature, but plain distances do not show it."
-            }
-            dt { "Structural and proximity methods" }
-            dd {
-                "A structural method puts nodes close if their surroundings look alike, such as "
-                "two hubs far apart. A proximity method puts them close if they are near each "
-                "other in the graph. The role score favours the first kind and the community "
-                "score the second, so pick by what your task needs."
-            }
-            dt { "Links" }
-            dd {
-                "Some edges are hidden from the methods. Each node then ranks all nodes that it "
-                "could link to. Recall@10 is the share of its hidden edges among the best ten, and "
-                "MRR is 1 over the rank of the first. AUC is the chance that a hidden edge scores "
-                "above a random pair. Matched AUC takes pairs with the same degrees and component, "
-                "so that 0.5 means that nothing else was learned."
-            }
-            dt { "CGE" }
-            dd {
-                "A global score for communities and a local one for edges, each divided by the "
-                "best in this comparison, and then averaged. So 1 is best on both, and values "
-                "from different comparisons cannot be compared."
+                "A vector of numbers for each node, made so that alike nodes get alike vectors. A "
+                "structural method finds nodes alike if their surroundings have the same shape, "
+                "such as two hubs far apart. A proximity method finds them alike if they are near "
+                "each other in the graph. The role score favours the first kind and the community "
+                "score the second. The blend holds both, and any attributes."
             }
             dt { "Baselines" }
             dd {
-                "The degree alone and random vectors; for labels the plain node features, and for "
-                "links rules that need no training. An embedding that "
-                "does not clearly beat them is not worth its cost."
+                "What you could have without an embedding: the degree alone, random numbers, the "
+                "plain node features or attributes, and for links some simple rules. An embedding "
+                "that does not clearly beat them is not worth its cost."
             }
             dt { "Intervals and ties" }
             dd {
-                "Intervals cover the luck of which nodes or edges were tested, at 95%. All entries "
-                "are tested on the same ones, and they tie unless their difference is clear. So "
-                "two can rank apart even where their own intervals overlap. The best of many "
-                "entries is partly the luckiest, so differences and a winner's interval are "
-                "widened for their number."
+                "Scores are measured on held-out nodes or edges, which the model was not trained "
+                "on. The 95% interval says how far a score could move with other ones. Two methods "
+                "tie unless one is clearly ahead on the very same nodes, so they can rank apart "
+                "even where their intervals overlap. The best of many is partly the luckiest, so "
+                "the winner's interval is made wider."
             }
-            dt { "Input features and idle dimensions" }
+            dt { "R² and ψ (psi)" }
             dd {
-                "A feature marked “input” was handed to the method, so holding it is no feat. An "
-                "idle dimension carries none of the chosen features, but may well carry something"
-                " else."
+                "Both ask whether an embedding has captured a node feature, such as degree. R² "
+                "asks whether a model can predict the feature from the vectors: "
+                strong { "1 is perfect" } ". ψ asks whether plain distances between the vectors "
+                "follow it: " strong { "0 is perfect" } ". So an R² of 0.92 beside a ψ of 0.96 "
+                "means that the feature is there, but hidden in a mixture of dimensions or on a "
+                "curved scale. Go by R² if you will train a model, and by ψ if you will cluster "
+                "or look for nearest neighbours."
+            }
+            dt { "No better than chance" }
+            dd {
+                "With many dimensions and few nodes, even noise gets a fair ψ. So a ψ is flagged "
+                "if it is within " (CHANCE_MARGIN) " of the ψ of shuffled vectors, or if it is that "
+                "close to 1 on held-out nodes."
+            }
+            dt { "Node features" }
+            dd {
+                "Degree is a node's number of edges, and neighbor-degree the mean degree of its "
+                "neighbours. Clustering is the share of its neighbours' pairs that are linked. "
+                "Betweenness counts the shortest paths through it. Closeness, harmonic centrality "
+                "and eccentricity say how far it is from all others. PageRank and eigenvector "
+                "centrality are high if important nodes link to it. Coreness says how deep it lies "
+                "in the dense core, and constraint how much its contacts overlap."
             }
         }
     } }

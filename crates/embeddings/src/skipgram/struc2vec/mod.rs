@@ -83,7 +83,8 @@ impl Embedder for Struc2Vec {
         let signatures = Signatures::new(graph, self.layers(graph), compress, monitor)?;
         if signatures.approximate > 0 {
             context.notice(format!(
-                "very large rings were binned by degree or left out, around {} of {} nodes",
+                "the distant neighbourhood of {} of {} nodes was approximated to save time. \
+                 Every node has a vector",
                 signatures.approximate,
                 graph.node_count()
             ));

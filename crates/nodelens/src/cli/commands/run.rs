@@ -9,7 +9,7 @@ use serde_json::json;
 use crate::cli::Flags;
 use crate::cli::{Answer, Session};
 use crate::folder::PAGE;
-use crate::{CompareOptions, Error, GraphFiles, PlanFile, Provided};
+use crate::{CompareOptions, Error, GraphFiles, PlanFile, Provided, Purpose};
 
 /// Run a plan file of graphs, methods, settings and seeds; an interrupted run resumes
 #[derive(Debug, Clone, clap::Args)]
@@ -41,7 +41,8 @@ impl Run {
         file.plan.seed = self.seed.unwrap_or(file.plan.seed);
         let cache = self.cache.clone().unwrap_or_else(|| self.output.join("cache"));
         let results = run(&file, Some(&self.output), Some(&cache), session)?;
-        let text = Vec::from_iter(results.comparisons.iter().map(report::terminal)).join("\n");
+        let text = Vec::from_iter(results.comparisons.iter().map(|it| summary(it, session)));
+        let text = text.join("\n");
         let is_partial =
             results.comparisons.iter().any(|comparison| !comparison.failures.is_empty());
         Ok(Answer { is_partial, ..session.answer(results, text) })
@@ -83,8 +84,12 @@ pub(super) fn compare(
     session: &mut Session,
 ) -> Result<Comparison, Error> {
     let embeddings = !files.embeddings.is_empty();
-    let plan =
+    let mut plan =
         options.plan(Provided { embeddings, feature_table: files.feature_table.is_some() })?;
+    // Whoever asks for one measurement wants all of it.
+    session.is_verbose |= options.purpose != Purpose::Compare;
+    // Only the page and the JSON hold the map.
+    plan.evaluations.projection &= output.is_some() || session.stdout_is_taken;
     let file = PlanFile { graphs: vec![files], plan, path: None };
     Ok(run(&file, output, cache, session)?.comparisons.remove(0))
 }
@@ -92,7 +97,14 @@ pub(super) fn compare(
 /// Answers with the ranking of a comparison.
 pub(super) fn ranking(comparison: &Comparison, session: &mut Session) -> Answer {
     let is_partial = !comparison.failures.is_empty();
-    Answer { is_partial, ..session.answer(comparison, report::terminal(comparison)) }
+    Answer { is_partial, ..session.answer(comparison, summary(comparison, session)) }
+}
+
+fn summary(comparison: &Comparison, session: &Session) -> String {
+    match session.is_verbose {
+        true => report::terminal(comparison),
+        false => report::brief(comparison, "--verbose"),
+    }
 }
 
 fn run(
