@@ -71,8 +71,10 @@ impl Placement {
         let known = Vec::from_iter(graph.nodes().filter(|&node| layout.is_placed[node as usize]));
         let new = graph.node_count() - found;
         layout.spread_from(known, context.request)?;
-        context.notice(format!("nodes that keep their vectors: {found}; new nodes, placed among \
-         those: {new}"));
+        context.notice(format!(
+            "nodes that keep their vectors: {found}; new nodes, placed among \
+         those: {new}"
+        ));
         let is_lost = |&node: &u32| {
             !layout.is_placed[node as usize] && self.ids.index_of(graph.ids().get(node)).is_none()
         };

@@ -69,8 +69,10 @@ impl Refined {
         let refinement = self.refinement()?;
         let counts = nodelens_motifs::count(graph, motif, &context.request.monitor)?;
         if counts.total == 0 {
-            context.notice(format!("the graph has no {motif} motif, so this gives the same as \
-             the method without mo-"));
+            context.notice(format!(
+                "the graph has no {motif} motif, so this gives the same as \
+             the method without mo-"
+            ));
         }
         let refined = counts.refine(graph, refinement)?;
         context.motif_degrees = Some(counts.per_node);

@@ -112,8 +112,12 @@ impl ClusterParams {
         let sample = sample_nodes(nodes, self.silhouette_nodes, self.seed);
         if sample.len() < nodes {
             notices.push(
-                format!("to save time, the silhouette is estimated from {} of the {nodes} \
-                 nodes. Every node has a cluster", sample.len()).into(),
+                format!(
+                    "to save time, the silhouette is estimated from {} of the {nodes} \
+                 nodes. Every node has a cluster",
+                    sample.len()
+                )
+                .into(),
             );
         }
         let clusters_of =

@@ -13,8 +13,8 @@ const SPREAD: f32 = 4.0;
 /// The points that repel a point in one step.
 const REPELLERS: usize = 32;
 /// The weight of repulsion against attraction, once the first steps have formed the groups.
-const REPULSION: f32 = 4.0;
-const FORMING_SHARE: f32 = 0.25;
+const REPULSION: f32 = 3.0;
+const FORMING_SHARE: f32 = 0.6;
 /// Keeps the push between points that nearly coincide finite.
 const SOFTENING: f32 = 0.02;
 /// A pull to the centre, without which groups that have no tie to the rest would drift away.
@@ -51,7 +51,7 @@ pub(crate) fn settle(
             [shuffled[0][at], shuffled[1][at]] = places[point as usize];
         }
         let progress = step as f32 / settings.steps as f32;
-        let repulsion = REPULSION * (0.1 + progress / FORMING_SHARE).min(1.0);
+        let repulsion = REPULSION * (0.02 + (progress / FORMING_SHARE).powi(3)).min(1.0);
         let [kept, kept_square] = MEMORY.map(|memory| 1.0 - memory.powi(step as i32 + 1));
         let rate = (1.0 - progress) * kept_square.sqrt() / kept;
         let key = random::derive(settings.seed, &[step as u64]);

@@ -29,7 +29,8 @@ fn nearest_on_the_map(Layout { places, .. }: &Layout, point: usize) -> usize {
 
 #[test]
 fn more_groups_than_a_plane_has_axes_stay_apart() {
-    for (columns, likeness) in [(24, Likeness::Values), (24, Likeness::Angle), (150, Likeness::Angle)]
+    for (columns, likeness) in
+        [(24, Likeness::Values), (24, Likeness::Angle), (150, Likeness::Angle)]
     {
         let layout = lay_out(&blobs(1200, columns, 30), likeness);
         let kept = (0..1200).filter(|&point| nearest_on_the_map(&layout, point) % 30 == point % 30);
@@ -64,7 +65,8 @@ fn any_finite_vectors_land_in_the_unit_square() {
         ];
         for value in values {
             for likeness in [Likeness::Angle, Likeness::Values] {
-                let places = lay_out(&Array2::from_shape_fn((rows, columns), value), likeness).places;
+                let places =
+                    lay_out(&Array2::from_shape_fn((rows, columns), value), likeness).places;
                 assert_eq!(places.len(), rows);
                 assert!(places.as_flattened().iter().all(|it| (0.0..=1.0).contains(it)));
             }

@@ -108,9 +108,12 @@ pub fn profile(
         names if names.is_empty() => "the totals are exact".to_owned(),
         names => format!("the graph is so dense that the totals of {names} are estimates too"),
     };
-    let notice =
-        |sampled| format!("to save time, the comparison with random graphs (the z-scores) uses \
-         {sampled} random nodes out of {nodes}; {totals}");
+    let notice = |sampled| {
+        format!(
+            "to save time, the comparison with random graphs (the z-scores) uses \
+         {sampled} random nodes out of {nodes}; {totals}"
+        )
+    };
     Ok(MotifProfile {
         motifs: motifs.iter().enumerate().map(summary).collect(),
         random_graphs,

@@ -140,10 +140,11 @@ fn settings_notices(graph: &Graph, settings: &FeatureSettings) -> Vec<String> {
         (true, true) if !ignoring.is_empty() => {
             notices.push(format!("these features ignore the weights: {ignoring}"));
         }
-        (true, false) => {
-            notices.push("the node features, such as degree and centrality, ignore the weights \
-             of edges, as they do by default".into())
-        }
+        (true, false) => notices.push(
+            "the node features, such as degree and centrality, ignore the weights \
+             of edges, as they do by default"
+                .into(),
+        ),
         (false, true) => notices.push("the graph has no weights for the features to use".into()),
         _ => {}
     }
@@ -158,9 +159,13 @@ fn approximate_notice(columns: &[Approximate]) -> String {
         |it: &Approximate| format!("{} (±{:.1}%)", it.feature, 100.0 * it.relative_error);
     let names = columns.iter().map(describe).collect::<Vec<_>>().join(", ");
     match columns[0].sources {
-        Some(sources) => format!("to save time, some features were estimated from the paths \
-         that start at {sources} sampled nodes, with these typical errors: {names}"),
-        None => format!("some features stopped short of full precision to save time, with these \
-         typical errors: {names}"),
+        Some(sources) => format!(
+            "to save time, some features were estimated from the paths \
+         that start at {sources} sampled nodes, with these typical errors: {names}"
+        ),
+        None => format!(
+            "some features stopped short of full precision to save time, with these \
+         typical errors: {names}"
+        ),
     }
 }

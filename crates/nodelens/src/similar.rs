@@ -153,9 +153,10 @@ pub fn similar(
     neighbors.iter_mut().flatten().for_each(|it| it.score = it.score.clamp(-1.0, 1.0));
     if let without @ 1.. = nodes.iter().filter(|&&node| !has_vector[node as usize]).count() {
         let without = count(without, "node");
-        notices
-            .push(message!("no similar nodes are listed for {without} whose vector is missing \
-             or all zeros"));
+        notices.push(message!(
+            "no similar nodes are listed for {without} whose vector is missing \
+             or all zeros"
+        ));
     }
     let recall = recalls.into_iter().min_by(|a, b| a.mean.total_cmp(&b.mean));
     Ok(Similar { nodes, neighbors, recall, notices, ids: NodeColumn::of(dataset), k, by })

@@ -281,8 +281,10 @@ impl Setup {
         monitor.check()?;
         let covered = Vec::from_iter(trust.iter().map(|&trust| trust == 1.0));
         for (reason, _) in explanation.reasons.iter_mut().zip(&covered).filter(|it| !it.1) {
-            *reason = format!("unlike the labelled nodes, so moved toward the average answer; \
-             {reason}");
+            *reason = format!(
+                "unlike the labelled nodes, so moved toward the average answer; \
+             {reason}"
+            );
         }
         let unlabelled = known.nodes() - known.train.len() - known.validation.len();
         let uncovered = covered.iter().filter(|&&is_covered| !is_covered).count();

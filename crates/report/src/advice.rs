@@ -28,10 +28,10 @@ pub(crate) fn headline(comparison: &Comparison) -> String {
                     format!("For {purpose}, no embedding clearly beats the baselines.")
                 }
                 Some(rival) if place(rival) < place(&winner.name) => {
-                    format!("For {purpose}, no embedding beats the baseline {}.", text::name(rival))
+                    format!("For {purpose}, no embedding beats the {} baseline.", text::name(rival))
                 }
                 Some(rival) => format!(
-                    "For {purpose}, use {name}, though the baseline {} comes close.",
+                    "For {purpose}, use {name}, though the {} baseline comes close.",
                     text::name(rival)
                 ),
             }
@@ -123,12 +123,14 @@ fn standing(comparison: &Comparison, winner: &Entry) -> String {
     let baseline = baselines.iter().find(|entry| entry.is_baseline_for(metric)).map(|best| {
         format!("The best baseline, {}, gets {}.", text::name(&best.name), figure(best.score.mean))
     });
+    let answer = findings::answers(comparison).into_iter().find(|answer| answer.metric == metric);
+    let doubt = answer.and_then(|answer| answer.doubt);
     let held = explanation::strengths(winner).filter(|_| explanation::goes_by_features(winner));
     let sentences = [
         Some(standing),
         held,
         findings::overtaken(comparison),
-        baseline,
+        doubt.or(baseline),
         blocks::smallest(comparison),
     ];
     Vec::from_iter(sentences.into_iter().flatten()).join(" ")

@@ -58,7 +58,8 @@ pub(crate) fn dependence(comparison: &Comparison) -> Option<String> {
 pub(crate) fn table(comparison: &Comparison) -> Option<Table> {
     let BlockStudy { metric, effects, .. } = study(comparison)?;
     let alone = format!("{} alone", metric.label());
-    let mut table = Table::new(["part of the blend", &alone, "what it adds to the others", "columns needed"]);
+    let mut table =
+        Table::new(["part of the blend", &alone, "what it adds to the others", "columns needed"]);
     for effect in effects {
         table.push([
             subject(&effect.block),

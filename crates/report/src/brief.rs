@@ -1,6 +1,6 @@
 //! A comparison in about 25 lines: what to use, how good it is, and what to run next.
 
-use nodelens_results::{Comparison, Entry, Kind, Metric, Question};
+use nodelens_results::{Comparison, Entry, Metric, Question};
 
 use crate::{advice, blocks, findings, glossary, groups, ranking, text};
 
@@ -8,10 +8,17 @@ use crate::{advice, blocks, findings, glossary, groups, ranking, text};
 const LEADERS: usize = 3;
 const SHORT: usize = 6;
 
-/// The first few entries, each that a verdict names, and the best baseline.
+/// Whoever gave labels does not ask about roles and communities.
+fn is_asked(comparison: &Comparison, metric: Metric) -> bool {
+    comparison.ranked_by.question() != Question::Labels
+        || matches!(metric.question(), Question::Labels | Question::Links)
+}
+
+/// The first few entries, the best for each question, and the best baseline.
 fn entries(comparison: &Comparison) -> Vec<&Entry> {
     let ranking = &comparison.ranking;
-    let verdicts = comparison.verdicts.iter().filter_map(|verdict| comparison.best(verdict));
+    let verdicts = comparison.verdicts.iter().filter(|it| is_asked(comparison, it.metric));
+    let verdicts = verdicts.filter_map(|verdict| comparison.best(verdict));
     let baseline = ranking.iter().find(|entry| entry.is_baseline_for(comparison.ranked_by));
     let named = Vec::from_iter(verdicts.chain(comparison.winner()).chain(baseline));
     let is_listed = |&(at, entry): &(usize, &Entry)| {
@@ -37,7 +44,8 @@ pub fn brief(comparison: &Comparison, for_more: &str) -> String {
     let opening = Vec::from_iter(opening.into_iter().flatten()).join(" ");
     let opening = [opening].into_iter().chain(blocks::dependence(comparison));
 
-    let (entries, metrics) = (entries(comparison), metrics(comparison));
+    let (entries, mut metrics) = (entries(comparison), metrics(comparison));
+    metrics.retain(|&metric| is_asked(comparison, metric));
     let table = ranking::table_of(comparison, &metrics, &entries);
     let all = comparison.ranking.len();
     let rest = match entries.len() {
@@ -48,15 +56,12 @@ pub fn brief(comparison: &Comparison, for_more: &str) -> String {
     let key = [Vec::from_iter(marks).join("; ")].into_iter();
     let key = key.chain(metrics.iter().copied().map(glossary::definition));
 
-    // The opening has said who wins the ranking, and the table has the other figures.
+    // The opening has answered the ranking's question, and for a blend those of its parts too.
     let is_new = |answer: &findings::Answer| match comparison.recommended {
         Some(_) => answer.doubt.is_some() || answer.metric.question() == Question::Links,
-        None => answer.doubt.is_some() || answer.metric != comparison.ranked_by,
+        None => answer.metric != comparison.ranked_by && is_asked(comparison, answer.metric),
     };
-    let is_wanted = |answer: &findings::Answer| {
-        comparison.labels.is_none() || answer.doubt.is_some() || answer.metric == Metric::RecallAt10
-    };
-    let answers = findings::answers(comparison).into_iter().filter(is_new).filter(is_wanted);
+    let answers = findings::answers(comparison).into_iter().filter(is_new);
     let answers = answers.map(|answer| findings::Answer { advice: None, ..answer }.sentence());
     let failures = findings::failures(comparison);
     let groups = comparison.groups.iter().flat_map(groups::groups_brief);
@@ -76,8 +81,7 @@ pub fn brief(comparison: &Comparison, for_more: &str) -> String {
     Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join("\n")
 }
 
-/// The notices that go with [`brief`]: those on the graph, and on the entries that it lists.
+/// The notices that go with [`brief`]: those on the graph, and on the winner.
 pub fn brief_notices(comparison: &Comparison) -> Vec<String> {
-    let entries = entries(comparison).into_iter().filter(|entry| entry.kind != Kind::Baseline);
-    findings::notices_of(comparison, entries)
+    findings::notices_of(comparison, comparison.winner().into_iter())
 }

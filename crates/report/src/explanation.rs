@@ -164,7 +164,7 @@ pub(crate) fn remarks(entry: &Entry) -> Vec<String> {
         (!entry.scores.is_empty())
             .then_some("ψ (psi, lower is better): 0 if distances follow the feature, 1 if not."),
         has_carriers(entry).then_some("In brackets: a dimension's rank correlation with it."),
-        (!entry.input_features.is_empty()).then_some("An input was given to the method."),
+        (!entry.input_features.is_empty()).then_some("“Input” marks what the method was given."),
     ];
     let key = Vec::from_iter(key.into_iter().flatten()).join(" ");
     let others = entry.dimensions.iter().filter(|dimension| dimension.carries.is_empty());
@@ -175,7 +175,9 @@ pub(crate) fn remarks(entry: &Entry) -> Vec<String> {
         _ if entry.kind == Kind::Proximity && 2 * others.len() > entry.dimensions.len() => {
             Some("Its dimensions follow communities, not these features.".into())
         }
-        _ if !has_carriers(entry) => Some("No single dimension follows any of these features.".into()),
+        _ if !has_carriers(entry) => {
+            Some("No single dimension follows any of these features.".into())
+        }
         count => Some(format!(
             "Of its {}, {} none of these features, and may hold something else: {}.",
             text::count(entry.dimensions.len(), "dimension"),
@@ -192,7 +194,12 @@ pub(crate) fn unlearned(comparison: &Comparison) -> Option<String> {
         return Some("There is nothing to explain: every feature is the same on all nodes.".into());
     }
     let features = &comparison.unlearned_features;
-    (!features.is_empty()).then(|| format!("No embedding captures {}. If that matters, add it to your model as a feature.", text::list(features, 12)))
+    (!features.is_empty()).then(|| {
+        format!(
+            "No embedding captures {}. If that matters, add it to your model as a feature.",
+            text::list(features, 12)
+        )
+    })
 }
 
 /// ψ of each embedding for each feature, with its checks and heaviest dimensions; then the means.

@@ -101,19 +101,26 @@ fn answer(comparison: &Comparison, verdict: &Verdict) -> Option<Answer> {
     let question = format!("Best{single} for {}", purpose(comparison, metric));
     if comparison.is_void(metric) {
         let evidence = void_reason(comparison, metric).into();
-        return Some(Answer { metric, question, best: "none".into(), evidence, doubt: None, advice: None });
+        return Some(Answer {
+            metric,
+            question,
+            best: "none".into(),
+            evidence,
+            doubt: None,
+            advice: None,
+        });
     }
     let best = comparison.best(verdict)?;
     let mut evidence = format!("{} {}", metric.label(), score(verdict, best)?);
     if verdict.score.is_some_and(|widened| widened != best.metrics[&metric].estimate) {
-        evidence += ", allowing for picking the best of several";
+        evidence += ", widened as the best of many";
     }
     if let Some(scorer) = best.scorer.filter(|_| metric.question() == Question::Links) {
         evidence += &format!(", with pairs scored by {}", scorer.name());
     }
     let tied = verdict.best.iter().filter(|&name| *name != best.name);
     if verdict.best.len() > 1 && verdict.best.contains(&best.name) {
-        evidence += &format!(", tied with {}", text::list(tied.map(|name| &**name), 4));
+        evidence += &format!(", tied with {}", text::list(tied.map(|name| &**name), 2));
     }
     let doubts = [unbeaten(comparison, verdict, best), at_chance(verdict, best)];
     let doubts = Vec::from_iter(doubts.into_iter().flatten());

@@ -5,8 +5,8 @@ use std::cmp::Ordering;
 use nodelens_results::Metric::{self, *};
 use nodelens_results::{Comparison, Entry, Kind, Question};
 
-use crate::{Table, glossary};
 use crate::text::{self, ABSENT};
+use crate::{Table, glossary};
 
 /// The order in which tables show the questions.
 const QUESTIONS: [Question; 6] = [

@@ -122,7 +122,9 @@ impl Table {
             let first = first.trim_end_matches(['%', '×', 'x', ']']).replace([',', '–'], "");
             let is_number = first.starts_with(|c: char| c.is_ascii_digit())
                 && first.chars().all(|c| c.is_ascii_digit() || ".e-".contains(c));
-            (is_number && cell.len() <= 32) || ["", "-", "+", ABSENT].contains(&cell)
+            let words = cell.split(' ').filter(|word| word.starts_with(char::is_alphabetic));
+            (is_number && cell.len() <= 32 && words.count() <= 2)
+                || ["", "-", "+", ABSENT].contains(&cell)
         };
         let column = |at: usize| self.rows[1..].iter().all(|row| is_figure(&row[at]));
         (0..self.rows[0].len()).map(column).collect()

@@ -37,7 +37,7 @@ pub use comparison::{Comparison, Contrast, GraphFacts, Omission, Sample, Trial, 
 pub use document::{FormatError, Results, parse_versioned};
 pub use entry::{Entry, EntryId, Kind, Recipe};
 pub use map::{Landmark, Levels, MapColumn, MapVectors, MapView, NodeMap};
-pub use packed::Packed;
 pub use metric::{Metric, Question, UnknownMetric};
+pub use packed::Packed;
 pub use rule::Rule;
 pub use wording::{NextStep, Wording};

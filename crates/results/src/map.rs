@@ -134,7 +134,8 @@ impl MapColumn {
 #[test]
 fn a_common_value_takes_one_range_and_the_rest_are_even() {
     let of_node = Packed([0, 1, 1, 1, 1, 1, 1, 1, 1, 2, 3, 4, 5].into());
-    let column = MapColumn { name: "x".into(), levels: Levels::Numbers("0 1 2 3 9".into()), of_node };
+    let column =
+        MapColumn { name: "x".into(), levels: Levels::Numbers("0 1 2 3 9".into()), of_node };
     let (names, of_level) = column.groups(3);
     assert_eq!((names.join("|"), of_level), ("0|1 to 2|3 to 9".into(), vec![0, 1, 1, 2, 2]));
 }

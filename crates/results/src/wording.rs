@@ -59,7 +59,8 @@ impl Comparison {
             let further = if given.is_empty() { &placeholder } else { given }.iter();
             let is_new =
                 |new: &&Argument| origin.arguments.iter().all(|it| it.parameter != new.parameter);
-            let arguments = origin.arguments.iter().chain(further.filter(is_new)).cloned().collect();
+            let arguments =
+                origin.arguments.iter().chain(further.filter(is_new)).cloned().collect();
             let origin = Origin { arguments, path: origin.path.clone() };
             step(&format!("predict {label} for every node"), "predict", &origin, "predictions.csv")
         });

@@ -127,8 +127,10 @@ impl Blend {
         let ingredients =
             Ingredients::of(graph, context, None, Some(attribute_rank), &mut projector)?;
         if request.attributes.is_some() && ingredients.attributes.is_none() {
-            context.notice("every attribute is the same on all nodes, so the blend uses only \
-             the graph");
+            context.notice(
+                "every attribute is the same on all nodes, so the blend uses only \
+             the graph",
+            );
         }
         let surroundings = ingredients
             .attributes
@@ -181,11 +183,15 @@ impl Blend {
         match request.dimension {
             Some(asked) if asked > capacity && !request.may_shrink => {
                 let filled = count(capacity, "column");
-                context.notice(format!("the graph has only enough in it for {filled}; the other \
-                 columns are zero and can be dropped"));
+                context.notice(format!(
+                    "the graph has only enough in it for {filled}; the other \
+                 columns are zero and can be dropped"
+                ));
                 Ok(Some(asked))
             }
-            Some(_) => context.dimension(capacity, "the graph has too little in it for more").map(Some),
+            Some(_) => {
+                context.dimension(capacity, "the graph has too little in it for more").map(Some)
+            }
             None => Ok(None),
         }
     }

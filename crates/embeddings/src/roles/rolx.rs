@@ -177,8 +177,10 @@ impl Embedder for Rolx {
             profile *= (role.dot(&role) / role.len() as f64).sqrt().max(0.01);
         }
         if profiles.nrows() > kinds {
-            context.notice(format!("there are more roles than kinds of node ({kinds}), so some \
-             roles repeat others; fewer dimensions would do"));
+            context.notice(format!(
+                "there are more roles than kinds of node ({kinds}), so some \
+             roles repeat others; fewer dimensions would do"
+            ));
         }
         let profiles = profiles.rows().into_iter().map(|row| row.to_vec()).collect();
         let model = RolxModel { refex, units, profiles };

@@ -81,8 +81,10 @@ impl<'a> Session<'a> {
         }
         let proximity = (context.about.family == Family::Proximity).then_some(graph);
         let (old, new) = (known.len(), ids.len() - known.len());
-        context.notice(format!("nodes that keep their vectors: {old}; new nodes, placed among \
-         those: {new}"));
+        context.notice(format!(
+            "nodes that keep their vectors: {old}; new nodes, placed among \
+         those: {new}"
+        ));
         Ok(Self {
             request,
             dimension,

@@ -196,8 +196,10 @@ fn with_moderate_weights(graph: Graph, notices: &mut Vec<Message>) -> Graph {
     if (0.01..=1e4).contains(&mean) {
         return graph;
     }
-    notices.push(message!("the CGE score (of communities and edges) divides the weights by \
-     their mean, {mean:.3e}. Nothing else is affected"));
+    notices.push(message!(
+        "the CGE score (of communities and edges) divides the weights by \
+     their mean, {mean:.3e}. Nothing else is affected"
+    ));
     let scaled = weights.iter().map(|weight| (weight / mean.max(f64::MIN_POSITIVE)).max(1e-100));
     graph.with_weights(scaled.collect()).expect("the weights are positive and finite")
 }

@@ -77,8 +77,7 @@ impl Cge {
                 break;
             }
         }
-        let rough =
-            "its CGE scores are rough, as CGE's model could not match every node's degree. Its \
+        let rough = "its CGE scores are rough, as CGE's model could not match every node's degree. Its \
              other scores are not affected";
         Ok(CgeScores {
             global: global.value,

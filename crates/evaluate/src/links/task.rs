@@ -55,8 +55,10 @@ impl LinkParams {
         }
         let (tested, most) = (test.edges.len(), self.max_edges);
         if tested > most {
-            notices.push(message!("to save time, link AUC is estimated from {most} of the \
-             {tested} test edges"));
+            notices.push(message!(
+                "to save time, link AUC is estimated from {most} of the \
+             {tested} test edges"
+            ));
         }
         if validation.edges.is_empty() || validation.non_edges.is_empty() {
             let notice = "there are no validation pairs, so the threshold is the median score";

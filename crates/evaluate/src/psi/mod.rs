@@ -264,8 +264,11 @@ impl PsiSamples {
         let scores = scores.collect::<Result<_, _>>()?;
         let constant = variances.iter().filter(|&&variance| variance == 0.0).count();
         let notice = || {
-            format!("{constant} of {} dimensions are constant, so ψ leaves them out", variances.len())
-                .into()
+            format!(
+                "{constant} of {} dimensions are constant, so ψ leaves them out",
+                variances.len()
+            )
+            .into()
         };
         Ok(PsiScores { scores, notices: Vec::from_iter((constant > 0).then(notice)) })
     }

@@ -178,8 +178,10 @@ impl TaskParams {
         }
         if labels.nodes.len() > max_nodes {
             let labelled = labels.nodes.len();
-            notices.push(message!("to save time, each split draws {max_nodes} of the {labelled} \
-             labelled nodes. A model that is trained on all of them may score a little higher"));
+            notices.push(message!(
+                "to save time, each split draws {max_nodes} of the {labelled} \
+             labelled nodes. A model that is trained on all of them may score a little higher"
+            ));
         }
         Ok(splits)
     }

@@ -128,8 +128,10 @@ fn join(table: &mut Table, keys: &Keys, nodes: Nodes, were_named: bool) -> Parse
     }
     if missing > 0 {
         let nodes = count(missing, "node");
-        table.notices.push(message!("found no row for {nodes}, whose attributes count as \
-         missing"));
+        table.notices.push(message!(
+            "found no row for {nodes}, whose attributes count as \
+         missing"
+        ));
     }
     Ok(found)
 }

@@ -10,7 +10,9 @@ use super::inputs::{OptionsByInput, shared};
 use super::{Input, InputOptions, Inputs, SPLIT_FILES};
 use crate::error::Fault;
 use crate::options::changed_arguments;
-use crate::{AttributeOptions, Error, GraphOptions, LabelKind, LabelOptions, TableOptions, read_graph};
+use crate::{
+    AttributeOptions, Error, GraphOptions, LabelKind, LabelOptions, TableOptions, read_graph,
+};
 
 /// Where a [`Dataset`] is read from.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

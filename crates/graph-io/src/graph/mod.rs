@@ -76,9 +76,11 @@ impl LoadedGraph {
             let dense = edges.summarize(&graph);
             let (from, to) =
                 (count(edges.columns.len(), "column"), count(dense.len(), "attribute"));
-            summary =
-                message!(summary.clone(), "\nsummarised {from} of the edges as {to} of the \
-                 nodes");
+            summary = message!(
+                summary.clone(),
+                "\nsummarised {from} of the edges as {to} of the \
+                 nodes"
+            );
             Arc::new(Attributes { dense, sparse: None })
         });
         Dataset {

@@ -1,6 +1,7 @@
 //! The reports of one real comparison, and of the same with hostile names and extreme sizes.
 
 mod charts;
+mod map;
 mod page;
 mod text;
 
@@ -33,7 +34,7 @@ static FULL: LazyLock<Results> = LazyLock::new(|| {
         "methods": ["refex", "rolx", "prone", "mo-prone"], "seeds": [0, 1], "tune": 0.2,
         "evaluations": {
             "psi": {}, "probes": {"repeats": 2}, "cge": {}, "task": {}, "cluster": {}, "links": {},
-            "communities": {}, "motifs": {}, "projection": true
+            "communities": {}, "motifs": {}, "projection": true, "groups": true
         }
     }"#)
 });
@@ -48,13 +49,12 @@ fn results(comparisons: Vec<Comparison>) -> Results {
 
 /// The full comparison, with [`HOSTILE`] before all text that can come from a user's files.
 fn hostile() -> Comparison {
+    const NOT_FROM_USERS: &str = "at_chance scorer kind metric motif ranked_by structure measure \
+                                  degrees neighbors of_node places similar";
     fn poison(value: &mut serde_json::Value, key: &str) {
         use serde_json::Value::{Array, Object, String};
         match value {
-            String(text)
-                if !["at_chance", "scorer", "kind", "metric", "motif", "ranked_by"]
-                    .contains(&key) =>
-            {
+            String(text) if !NOT_FROM_USERS.split(' ').any(|it| it == key) => {
                 text.insert_str(0, HOSTILE)
             }
             Array(items) => items.iter_mut().for_each(|item| poison(item, key)),
@@ -102,7 +102,8 @@ fn elements(svg: &str) -> Vec<Element> {
             Event::Start(tag) | Event::Empty(tag) => {
                 let name = tag.name().as_ref().to_owned();
                 assert!(
-                    ["svg", "rect", "circle", "polygon", "polyline", "text"].contains(&&*name),
+                    ["svg", "rect", "circle", "polygon", "polyline", "path", "text"]
+                        .contains(&&*name),
                     "{name}"
                 );
                 let attributes = tag.attributes().map(Result::unwrap);

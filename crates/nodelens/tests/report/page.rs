@@ -18,14 +18,19 @@ fn headings(page: &str) -> Vec<&str> {
     page.split("<h2>").skip(1).filter_map(|rest| rest.split('<').next()).collect()
 }
 
+fn folds(page: &str) -> Vec<&str> {
+    page.split("<summary><h3>").skip(1).filter_map(|rest| rest.split('<').next()).collect()
+}
+
 #[test]
 fn the_page_has_every_section_and_needs_nothing_else() {
     let page = html(&FULL).unwrap();
-    let expected = "Ranking|What they learned|Each embedding|Roles|Do motifs help?|Tuning|Time|\
-                    The graph|Notices|How to read this";
-    assert_eq!(headings(&page).join("|"), expected);
+    assert_eq!(headings(&page).join("|"), "Groups|Map|Ranking|Details|How to read this");
+    let expected = "Every score of every method|Every method by every feature|What each one \
+                    learned|The dimensions of rolx|Do motifs help?|Tuning|Time|The graph|Notices";
+    assert_eq!(folds(&page).join("|"), expected);
     assert!(page.find("<h1") < page.find("<svg"));
-    for outside in ["<script", "<link", "<img", " src=", "url(", "@import"] {
+    for outside in ["<script src", "<link", "<img", " src=", "url(", "@import"] {
         assert!(!page.contains(outside), "{outside}");
     }
     for link in page.split("href=\"").skip(1) {
@@ -38,7 +43,8 @@ fn the_page_has_every_section_and_needs_nothing_else() {
 fn what_was_not_measured_has_no_section() {
     let links = run(r#"{"methods": ["prone"], "seeds": [0], "evaluations": {"links": {}}}"#);
     let page = html(&links).unwrap();
-    assert_eq!(headings(&page)[..2], ["Ranking", "The graph"]);
+    assert_eq!(headings(&page)[..2], ["Ranking", "Details"]);
+    assert_eq!(folds(&page)[..2], ["Every score of every method", "The graph"]);
     let names = Vec::from_iter(
         figures(&links.comparisons[0]).unwrap().into_iter().map(|figure| figure.name),
     );
@@ -51,6 +57,7 @@ fn ids_and_labels_that_hold_markup_stay_text() {
     assert!(page.contains("&lt;/svg&gt;&lt;script&gt;&quot;&amp;"));
     assert_eq!(tags(&page), tags(&plain));
     assert_eq!(page.matches("</svg>").count(), plain.matches("</svg>").count());
+    assert_eq!(page.matches("<script").count(), 2);
     assert!(!page.contains(['\u{1b}', '\u{ffff}']));
 
     let figures = figures(&hostile()).unwrap();

@@ -2,7 +2,7 @@
 
 use nodelens::evaluate::intervals::Repeated;
 use nodelens::numerics::stats::Estimate;
-use nodelens::report::{markdown, notices, psi_table, terminal};
+use nodelens::report::{brief, markdown, notices, psi_table, terminal};
 use nodelens::results::{Comparison, Metric, Omission, Verdict};
 
 use crate::{crowded, full, hostile, run};
@@ -26,6 +26,20 @@ fn lines_fit_and_the_last_one_makes_the_winner() {
             assert!(line.chars().count() <= 100, "{line}");
         }
     }
+}
+
+#[test]
+fn the_summary_answers_first_and_does_not_grow_with_the_ranking() {
+    let comparison = full();
+    let winner = comparison.winner().unwrap();
+    let text = brief(&comparison, "--verbose");
+    assert!(text.starts_with("For predicting role, "), "{text}");
+    assert!(text.lines().count() <= 28 && text.contains("with --verbose"), "{text}");
+    assert!(text.contains("\nnodelens predict GRAPH --labels LABELS -o predictions.csv\n"));
+    assert_eq!(text.lines().last(), winner.command.as_deref());
+    let [few, many] = [5, 500].map(|count| brief(&crowded(count), "").lines().count());
+    assert!(many <= few + 1);
+    assert!(!brief(&hostile(), "").contains('\u{1b}'));
 }
 
 #[test]

@@ -10,8 +10,10 @@ use nodelens_results::{Levels, MapColumn, Packed};
 use crate::job_inputs::JobInputs;
 
 /// Further features are left out, and smaller classes are left unnamed.
-const FEATURES: usize = 14;
+const FEATURES: usize = 12;
 const CLASSES: usize = 500;
+/// Features that would only repeat the picture of another.
+const TWINS: [(&str, &str); 2] = [("load", "betweenness"), ("harmonic", "closeness")];
 
 /// The label, the groups and the features of `nodes`. There is at least one column.
 pub(super) fn all(
@@ -42,7 +44,11 @@ pub(super) fn all(
         classes("side", of_node, true, |&side| sides.names[usize::from(side)].clone())
     }));
     if let Some(table) = &inputs.features {
-        for (at, name) in table.columns().iter().enumerate().take(FEATURES) {
+        let is_redundant = |name: &str| {
+            TWINS.iter().any(|&(twin, kept)| name == twin && table.column(kept).is_some())
+        };
+        let features = table.columns().iter().enumerate().filter(|(_, name)| !is_redundant(name));
+        for (at, name) in features.take(FEATURES) {
             columns.push(numbers(name, inputs.mapped.iter().map(|&row| Some(table.row(row)[at]))));
         }
     }
@@ -102,16 +108,17 @@ fn numbers(name: &str, of_node: impl Iterator<Item = Option<f64>>) -> MapColumn 
     MapColumn { name: name.into(), levels, of_node }
 }
 
-/// `value` to three digits, unless it is a count of up to five.
+/// `value` to three digits, or two if it is tiny. A count keeps up to five.
 fn rounded(value: f64) -> f64 {
     if value.fract() == 0.0 && value.abs() < 1e5 {
         return value + 0.0;
     }
-    let unit = 10f64.powi(2 - value.abs().log10().floor() as i32);
+    let decimals = if value.abs() < 1e-3 { 1 } else { 2 };
+    let unit = 10f64.powi(decimals as i32 - value.abs().log10().floor() as i32);
     // Only powers of ten up to 1e22 are exact, and they are what keeps the digits few.
     match unit {
         1.0..=1e22 => (value * unit).round() / unit,
-        _ => format!("{value:.2e}").parse().unwrap_or(value),
+        _ => format!("{value:.decimals$e}").parse().unwrap_or(value),
     }
 }
 
@@ -120,6 +127,6 @@ fn rounded(value: f64) -> f64 {
 fn numbers_are_rounded_and_sorted() {
     let values = [Some(0.123_456), None, Some(12_345.0), Some(-1.234e-30), Some(0.1231)];
     let column = numbers("x", values.into_iter());
-    assert_eq!(column.levels, Levels::Numbers("-1.23e-30 0.123 12345".into()));
+    assert_eq!(column.levels, Levels::Numbers("-1.2e-30 0.123 12345".into()));
     assert_eq!(column.of_node.0, [2, 0, 3, 1, 2]);
 }

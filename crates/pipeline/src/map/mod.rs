@@ -78,7 +78,11 @@ fn leaders(comparison: &Comparison) -> Vec<(&EntryId, &MapVectors)> {
     leaders
 }
 
-fn lay_out(umap: &Umap, vectors: &MapVectors, monitor: &Monitor) -> Result<(Packed, Packed), Error> {
+fn lay_out(
+    umap: &Umap,
+    vectors: &MapVectors,
+    monitor: &Monitor,
+) -> Result<(Packed, Packed), Error> {
     let MapVectors { columns, values } = vectors.clone();
     let layout = umap.fit(&Directions { columns, values }, monitor)?;
     let coordinate = |share: &f32| (share * MapView::SIDE as f32).round() as u32;
@@ -102,5 +106,6 @@ fn excerpt(map: &NodeMap, comparison: &mut Comparison) {
         }
     }
     let ids = nodes.iter().map(|&at| map.ids[at].clone()).collect();
-    comparison.sample = Some(Sample { coloured_by: column.name.clone(), groups, ids, group_of_node });
+    comparison.sample =
+        Some(Sample { coloured_by: column.name.clone(), groups, ids, group_of_node });
 }

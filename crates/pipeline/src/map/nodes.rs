@@ -23,7 +23,7 @@ const NAMED_HUBS: usize = 20;
 /// The most unusual nodes that are always shown, with their reasons.
 const UNUSUAL: usize = 200;
 /// The neighbours that all nodes together may list.
-const LISTED_NEIGHBORS: usize = 160_000;
+const LISTED_NEIGHBORS: usize = 120_000;
 
 /// The scored nodes to draw, in increasing order: those that stand out, then labelled ones up to
 /// half of the room, then any.

@@ -29,10 +29,10 @@ use nodelens_numerics::stats::Estimate;
 pub use axis::Axis;
 use canvas::{Canvas, NOTE, TITLE};
 pub use dots::Dots;
-pub(crate) use svg::Colour;
 pub use grouped::Grouped;
 pub use heat_map::{Cell, HeatMap};
 pub use scatter::{Point, Scatter};
+pub(crate) use svg::Colour;
 
 use crate::Error;
 

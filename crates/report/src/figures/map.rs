@@ -11,8 +11,8 @@ const CLASSES: [u32; 10] = [
     0x0072b2, 0xd55e00, 0x009e73, 0xe69f00, 0xcc79a7, 0x56b4e9, 0x332288, 0x999933, 0x882255,
     0x222222,
 ];
-const OTHER: u32 = 0xa5abb3;
-const UNKNOWN: u32 = 0xe6e9ed;
+const OTHER: u32 = 0x949ba5;
+const UNKNOWN: u32 = 0xd3d8de;
 /// From low to high, darker at every step.
 const RAMP: [u32; 7] = [0xe3cf3a, 0x9bcb4a, 0x4fb877, 0x23988a, 0x2c728e, 0x3f4788, 0x440154];
 const LABELS: usize = 30;

@@ -203,8 +203,11 @@ pub(crate) fn psi(comparison: &Comparison, most: usize) -> Option<Chart> {
     let note = "Darker is better: at a ψ (psi) of 0, distances in the embedding follow the feature \
                 exactly, and at 1 they are unrelated to it.";
     Some(
-        Chart::new("Which features the distances follow (ψ)", map.with_flag("no better than chance"))
-            .with_note(note.to_owned() + &rest),
+        Chart::new(
+            "Which features the distances follow (ψ)",
+            map.with_flag("no better than chance"),
+        )
+        .with_note(note.to_owned() + &rest),
     )
 }
 

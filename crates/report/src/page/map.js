@@ -5,7 +5,7 @@
 const DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
 const MOST_ZOOM = 200;
 const INK = "#1c2430";
-const FAINT = "#e6e9ed";
+const FAINT = "#d3d8de";
 
 /** The numbers of a `Packed` string. */
 function unpack(text) {
@@ -204,7 +204,7 @@ class Picture {
     // Writing the pixels is several times as fast as 20,000 calls of arc().
     const pixels = new Uint8Array(this.image.data.buffer).fill(255);
     const project = this.projection();
-    const radius = Math.min(5, Math.max(1, (0.27 * this.scale) / Math.sqrt(nodes.count * this.zoom)));
+    const radius = Math.min(5, Math.max(1, (0.24 * this.scale) / Math.sqrt(nodes.count * this.zoom)));
     const stamp = (node, [red, green, blue]) => {
       const [x, y] = project(node);
       const { reach, side, cover } = this.disc(radius * this.sizes[node] * density);

@@ -1,7 +1,7 @@
 //! The map: still pictures, and the controls and the data with which a script brings it to life.
 
 use maud::{Markup, PreEscaped, html};
-use nodelens_results::{Comparison, Levels, MapColumn, NodeMap, MapView, Packed};
+use nodelens_results::{Comparison, Levels, MapColumn, MapView, NodeMap, Packed};
 use serde_json::json;
 
 use super::{NARROW, WIDE, figure, half_chart};
@@ -102,9 +102,7 @@ pub(super) fn data(map: &NodeMap, anchor: &str) -> Markup {
             "group_of_level": Packed(of_level.into_iter().map(|group| group as u32).collect()),
         })
     };
-    let view = |view: &MapView| {
-        json!({ "name": text::name(&view.entry), "places": view.places, "similar": view.similar })
-    };
+    let view = |view: &MapView| json!({ "name": text::name(&view.entry), "places": view.places, "similar": view.similar });
     let landmarks = map.landmarks.iter().map(|it| (it.node, text::clip(&it.note, 600)));
     let data = json!({
         "ids": texts(&map.ids),

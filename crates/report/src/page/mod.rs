@@ -204,15 +204,20 @@ fn sections(comparison: &Comparison, most: usize) -> Result<Vec<Section>, Error>
     let other_rankings = brief::metrics(comparison).into_iter().skip(1).map(chart);
     let by_feature = [figures::probes(comparison, rows), figures::psi(comparison, rows)];
     let folded = [
-        Section::of("scores", "Every score of every method", [
-            ranking_table(comparison, most),
-            other_tables(comparison, most),
-            charts(other_rankings)?,
-        ]),
-        Section::of("features", "Every method by every feature", [
-            embeddings::unlearned(comparison),
-            charts(by_feature)?,
-        ]),
+        Section::of(
+            "scores",
+            "Every score of every method",
+            [
+                ranking_table(comparison, most),
+                other_tables(comparison, most),
+                charts(other_rankings)?,
+            ],
+        ),
+        Section::of(
+            "features",
+            "Every method by every feature",
+            [embeddings::unlearned(comparison), charts(by_feature)?],
+        ),
         Section::of("embeddings", "What each one learned", embeddings::each(comparison, most)?),
         Section::of("roles", "The dimensions of rolx", embeddings::roles(comparison, most)?),
         Section::of("refinement", "Do motifs help?", background::refinement(comparison, rows)?),

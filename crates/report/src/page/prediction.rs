@@ -2,16 +2,20 @@
 
 use maud::{Markup, html};
 use nodelens_graph_core::NodeNames;
-use nodelens_results::prediction::{ListedNode, PredictionSummary, Quality, Share};
+use nodelens_graph_core::wording::percent;
+use nodelens_results::prediction::{ListedNode, PredictionSummary, Quality, Score, Share};
 
 use super::{charts, document, half_chart};
 use crate::chart::{Axis, Chart, Grouped, HeatMap, Point, Scatter, Series};
-use crate::{Error, Table, text};
+use crate::{Error, Table, glossary, text};
 
 /// The facts, and the classes of a confusion matrix, that are drawn.
 const MOST_SHOWN: usize = 12;
+/// The top nodes that a terminal lists, and those that the page lists before a fold.
+const FEW: usize = 3;
+const OPEN: usize = 10;
 
-/// The estimate beside its baselines, and what matters most.
+/// The estimate beside its baselines, what matters most, and the first top nodes.
 pub fn prediction_text(summary: &PredictionSummary) -> String {
     let quality = &summary.quality;
     let mut table = Table::new(["predicted by", quality.estimate.metric.label()]);
@@ -19,13 +23,22 @@ pub fn prediction_text(summary: &PredictionSummary) -> String {
     for baseline in &quality.baselines {
         table.push([baseline.name.clone(), text::estimate(baseline.value, text::share)]);
     }
-    let mut notes = vec![provenance(quality), honesty(quality), coverage(summary)];
-    if !summary.importance.is_empty() {
-        let named = |part: &Share| format!("{} ({})", text::name(&part.name), percent(part.share));
-        let most = Vec::from_iter(summary.importance.iter().take(3).map(named));
-        notes.push(format!("What matters most: {}.", most.join(", ")));
-    }
-    format!("{}\n{}", table.to_text(), text::paragraph(&notes.join(" ")))
+    let notes = [
+        Some(glossary::definition(quality.estimate.metric)),
+        Some(format!("{} {}", provenance(quality), coverage(summary))),
+        Some(honesty(quality)),
+        what_matters(summary),
+    ];
+    let notes = String::from_iter(notes.iter().flatten().map(|note| text::paragraph(note)));
+    let top = by_class(summary).next().map(|(title, listed)| {
+        let table = nodes(&listed[..listed.len().min(FEW)], summary, false);
+        format!(
+            "\n{}{}",
+            text::paragraph(&format!("{title}, of those without a label:")),
+            table.to_text()
+        )
+    });
+    format!("{}\n{notes}{}", table.to_text(), top.unwrap_or_default())
 }
 
 /// One self-contained HTML document: quality, calibration, confusion, what matters and the top nodes.
@@ -34,9 +47,10 @@ pub fn prediction_html(summary: &PredictionSummary) -> Result<String, Error> {
     let (estimate, is_number) = (quality.estimate, quality.within_interval.is_some());
     let is_doubtful =
         quality.baselines.first().is_some_and(|it| estimate.value.low <= it.value.mean);
-    let mut metrics = Table::new(["metric", "value"]);
-    for score in [&estimate].into_iter().chain(&quality.metrics) {
-        metrics.push([score.metric.label().into(), text::estimate(score.value, text::number)]);
+    let mut metrics = Table::new(["metric", "value", "what it is"]);
+    for Score { metric, value } in [&estimate].into_iter().chain(&quality.metrics) {
+        let value = text::estimate(*value, text::number);
+        metrics.push([metric.label(), &value, &glossary::explanation(*metric)]);
     }
     let mut models = Table::new(["model", "weight"]);
     summary.models.iter().for_each(|part| models.push([part.name.clone(), percent(part.share)]));
@@ -51,42 +65,63 @@ pub fn prediction_html(summary: &PredictionSummary) -> Result<String, Error> {
                 @if is_doubtful { "The predictions of " (label) " are not clearly better than a guess." }
                 @else { "Predicting " (label) ": " (estimate.metric.label()) " " (text::share(estimate.value.mean)) }
             }
-            p.lead { (provenance(quality)) " " (coverage(summary)) }
+            p.lead { (standing(quality)) @if let Some(facts) = what_matters(summary) { " " (facts) } }
+            p.doubt[summary.covered < 0.9] { (coverage(summary)) }
+            p.note { (glossary::definition(estimate.metric)) " " (provenance(quality)) }
         }
-        section { h2 { "Quality" } (charts([Some(against_baselines(quality))])?) (metrics.to_html()) }
-        section {
-            h2 { "Calibration" }
-            p { (honesty(quality)) }
-            (half_chart(&calibration(quality, is_number))?)
-            (charts([confusion(quality)])?)
-        }
+        @if !summary.top.is_empty() { section {
+            h2 { "Top nodes" }
+            p { "These nodes have no label yet." @if !is_number { " The rarest class comes first." } }
+            @for (at, (title, listed)) in by_class(summary).enumerate() {
+                @let (first, rest) = listed.split_at(if at == 0 { listed.len().min(OPEN) } else { 0 });
+                @if !first.is_empty() { h3 { (title) } (nodes(first, summary, false).to_html()) }
+                @if !rest.is_empty() { details {
+                    summary { @if at == 0 { "The next " (rest.len()) } @else { (title) } }
+                    (nodes(rest, summary, false).to_html())
+                } }
+            }
+        } }
         section {
             h2 { "What matters" }
             (charts([importance(summary)])?)
             details { summary { "The models that were combined" } (models.to_html()) }
         }
-        @if !summary.top.is_empty() { section {
-            h2 { "Top nodes" }
-            p.note {
-                "The unlabelled nodes "
-                (if is_number { "with the highest predictions." } else { "that are likeliest to be in each class, the rarest class first." })
-            }
-            (nodes(&summary.top, "class", is_number))
-        } }
+        section {
+            h2 { "How good it is" }
+            (charts([Some(against_baselines(quality))])?)
+            (metrics.to_html())
+            p { (honesty(quality)) }
+            (half_chart(&calibration(quality, is_number))?)
+            (charts([confusion(quality)])?)
+        }
         @if !summary.doubtful.is_empty() { section {
-            h2 { "Doubtful labels" }
-            p.note { "The labels that are most at odds with a prediction made without them." }
-            (nodes(&summary.doubtful, "label", is_number))
+            h2 { "Labels to check" }
+            p {
+                "Each of these nodes was predicted without its own label, and the prediction "
+                "contradicts that label. It may be wrong, or the node an exception."
+            }
+            (nodes(&summary.doubtful, summary, true).to_html())
         } }
     };
     Ok(document(&format!("Predictions of {label}"), body))
 }
 
-fn percent(share: f64) -> String {
-    // Only all and none are written as such.
-    let rounded =
-        (100.0 * share).round().clamp(f64::from(share > 0.0), 99.0 + f64::from(share >= 1.0));
-    format!("{rounded}%")
+/// The estimate, beside the best of the simple rules.
+fn standing(quality: &Quality) -> String {
+    let Score { metric, value } = quality.estimate;
+    let own = format!("The {} is {}.", metric.label(), text::estimate(value, text::share));
+    let best = quality.baselines.iter().max_by(|a, b| a.value.mean.total_cmp(&b.value.mean));
+    let Some(best) = best else { return own };
+    let close =
+        if best.value.mean >= value.low { ", which is within that interval or above" } else { "" };
+    let (name, theirs) = (text::name(&best.name), text::share(best.value.mean));
+    format!("{own} The best simple rule, {name}, gets {theirs}{close}.")
+}
+
+fn what_matters(summary: &PredictionSummary) -> Option<String> {
+    let named = |part: &Share| format!("{} ({})", text::name(&part.name), percent(part.share));
+    let most = Vec::from_iter(summary.importance.iter().take(3).map(named));
+    (!most.is_empty()).then(|| format!("What matters most: {}.", most.join(", ")))
 }
 
 fn provenance(quality: &Quality) -> String {
@@ -98,18 +133,31 @@ fn provenance(quality: &Quality) -> String {
 fn honesty(quality: &Quality) -> String {
     match (quality.calibration_error, quality.within_interval) {
         (Some(error), _) => {
-            format!("The top probability is off by {} on average.", text::share(error))
+            let points = 100.0 * error;
+            format!(
+                "A prediction's probability is {points:.1} points from how often it is right, on average."
+            )
         }
         (_, within) => {
-            format!("{} of their numbers lie between low and high.", percent(within.unwrap_or(0.0)))
+            format!(
+                "For {} of the held-out nodes, the true number lies between the columns low and high.",
+                percent(within.unwrap_or(0.0))
+            )
         }
     }
 }
 
 fn coverage(summary: &PredictionSummary) -> String {
-    let holds = format!("The estimate covers {} of the unlabelled nodes", percent(summary.covered));
-    let rest = if summary.covered < 1.0 { "; the others are unlike the labelled ones" } else { "" };
-    format!("{holds}{rest}.")
+    match summary.covered {
+        1.0.. => {
+            "The unlabelled nodes are like the labelled ones, so expect the same of them.".into()
+        }
+        covered => format!(
+            "Expect that quality on {} of the unlabelled nodes. The others are unlike the labelled \
+             ones, so their predictions were moved toward the average answer.",
+            percent(covered)
+        ),
+    }
 }
 
 fn against_baselines(quality: &Quality) -> Chart {
@@ -118,8 +166,9 @@ fn against_baselines(quality: &Quality) -> Chart {
         [("nodelens", quality.estimate.value)].into_iter().chain(rules).unzip();
     let series = Series::new("", values.into_iter().map(|value| Some(value.into())));
     let plot = Grouped::dots(Axis::linear(quality.estimate.metric.label()), names, vec![series]);
-    Chart::new("Beside simple rules", plot)
-        .with_note("All are scored on the same nodes. Higher is better.")
+    Chart::new("Beside simple rules", plot).with_note(
+        "All are scored on the same nodes. Higher is better, and lines are 95% intervals.",
+    )
 }
 
 fn calibration(quality: &Quality, is_number: bool) -> Chart {
@@ -129,13 +178,16 @@ fn calibration(quality: &Quality, is_number: bool) -> Chart {
         Series::new("found", bins.iter().map(|bin| Point::new(bin.predicted, bin.observed))),
         Series::new("ideal", ends.map(|bin| Point::new(bin.predicted, bin.predicted))),
     ];
-    let [across, up] =
-        if is_number { ["predicted", "true"] } else { ["top probability", "share right"] };
+    let [across, up] = if is_number {
+        ["predicted", "true"]
+    } else {
+        ["probability of the prediction", "share that was right"]
+    };
     Chart::new(
         "Predicted against observed",
         Scatter::lines(Axis::linear(across), Axis::linear(up), series),
     )
-    .with_note("Each point is an equal part of the scored nodes.")
+    .with_note("Each point is a group of held-out nodes. Near the line, predictions can be taken at their word.")
 }
 
 fn confusion(quality: &Quality) -> Option<Chart> {
@@ -160,7 +212,7 @@ fn confusion(quality: &Quality) -> Option<Chart> {
     };
     let note =
         format!("Rows are true classes with their sizes, and columns are predicted ones.{which}");
-    Some(Chart::new("Confusion", map).with_note(note))
+    Some(Chart::new("What each class is taken for", map).with_note(note))
 }
 
 fn importance(summary: &PredictionSummary) -> Option<Chart> {
@@ -176,14 +228,30 @@ fn importance(summary: &PredictionSummary) -> Option<Chart> {
         .then(|| Chart::new("How far each fact moves the predictions", plot).with_note(note))
 }
 
-fn nodes(listed: &[ListedNode], label: &str, is_number: bool) -> Markup {
-    let label = listed.iter().any(|node| node.label.is_some()).then_some(label);
-    let value = if is_number { "prediction" } else { "probability" };
-    let mut table = Table::new(["node"].into_iter().chain(label).chain([value, "reason"]));
+/// The top nodes of each class, or those with the highest numbers, under a title.
+fn by_class(summary: &PredictionSummary) -> impl Iterator<Item = (String, &[ListedNode])> {
+    summary.top.chunk_by(|a, b| a.label == b.label).map(|listed| {
+        let title = match &listed[0].label {
+            Some(class) => format!("Likeliest to be {}", text::name(class)),
+            None => format!("Highest {}", text::name(&summary.label)),
+        };
+        (title, listed)
+    })
+}
+
+fn nodes(listed: &[ListedNode], summary: &PredictionSummary, shows_label: bool) -> Table {
+    let value = match summary.quality.within_interval {
+        Some(_) => "prediction",
+        None if shows_label => "its probability",
+        None => "probability",
+    };
+    let headers = ["node"].into_iter().chain(shows_label.then_some("label"));
+    let mut table = Table::new(headers.chain([value, "reason"]));
     for node in listed {
         let id = NodeNames::mention(&node.id, node.name.as_deref()).into_owned();
-        let names = [&id].into_iter().chain(&node.label).map(|name| text::name(name));
+        let label = node.label.iter().filter(|_| shows_label);
+        let names = [&id].into_iter().chain(label).map(|name| text::name(name));
         table.push(names.chain([text::number(node.value), text::clip(&node.reason, 300)]));
     }
-    table.to_html()
+    table
 }
