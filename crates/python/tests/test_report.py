@@ -6,11 +6,10 @@ import os
 import shutil
 
 import networkx as nx
+import nodelens
 import pytest
 from conftest import ROOT
 from playwright.sync_api import expect, sync_playwright
-
-import nodelens
 
 MARKUP = "</script><img src=x onerror=alert(1)><!--"
 GRAPH = nx.relabel_nodes(nx.les_miserables_graph(), {"Napoleon": MARKUP, "Child1": "007"})

@@ -63,6 +63,11 @@ pub fn brief(comparison: &Comparison, for_more: &str) -> String {
     };
     let answers = findings::answers(comparison).into_iter().filter(is_new);
     let answers = answers.map(|answer| findings::Answer { advice: None, ..answer }.sentence());
+    let ranked_by = comparison.ranked_by;
+    let void = (comparison.recommended.is_some() && comparison.is_void(ranked_by)).then(|| {
+        let why = findings::void_reason(comparison, ranked_by);
+        format!("Ignore the {}: {why}, so there is nothing to explain.", ranked_by.label())
+    });
     let failures = findings::failures(comparison);
     let groups = comparison.groups.iter().flat_map(groups::groups_brief);
 
@@ -75,7 +80,7 @@ pub fn brief(comparison: &Comparison, for_more: &str) -> String {
     let parts = [
         lines(opening.collect()),
         table.to_text() + &lines(key.collect()),
-        lines(answers.chain(failures).chain(groups).collect()),
+        lines(void.into_iter().chain(answers).chain(failures).chain(groups).collect()),
         next + &String::from_iter(commands.iter().map(|command| text::clean(command) + "\n")),
     ];
     Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join("\n")

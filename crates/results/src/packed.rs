@@ -3,13 +3,14 @@
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-/// The digits of base64url.
-const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
+/// Without an N, the text never spells NaN, null or inf, which people search results for.
+const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLM.OPQRSTUVWXYZabcdefghijklm~opqrstuvwxyz0123456789-_";
 
 /// Whole numbers, which are stored as one string.
 ///
-/// A number is written five bits to a base64url digit, lowest bits first. Every digit but its last
-/// has 32 added. As a JSON array with a number to a line, a map would be six times as large.
+/// A number is written five bits to a digit, lowest bits first. Every digit but its last has 32
+/// added. The digits are those of base64url, with `.` for `N` and `~` for `n`. As JSON arrays with a
+/// number to a line, a map would be several times as large.
 ///
 /// ```
 /// let packed = nodelens_results::Packed(vec![0, 31, 32]);

@@ -62,7 +62,7 @@ fn tuning_ends_with_the_command_that_makes_its_winner() {
     let made = desk.read("embedding.csv").into_bytes();
     let tuning = &desk.untimed("out/results.json")["comparisons"][0]["tuning"];
     let winner = tuning["winner"].as_str().unwrap();
-    assert!(text.contains(&format!("To make {winner}:")), "{text}");
+    assert!(text.contains(&format!(", or make {winner}:")), "{text}");
     assert!(desk.files("out/embeddings")[&(winner.replace(':', "_") + ".csv")] == made);
     assert_eq!(tuning["reserved_nodes"], 38);
     assert!(items(&tuning["rounds"][1]).len() > 3);

@@ -2,7 +2,7 @@
 
 // Makes each map of the page explorable. Text from the data reaches the page as text nodes only.
 
-const DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
+const DIGITS = "ABCDEFGHIJKLM.OPQRSTUVWXYZabcdefghijklm~opqrstuvwxyz0123456789-_";
 const MOST_ZOOM = 200;
 const INK = "#1c2430";
 const FAINT = "#d3d8de";

@@ -1,6 +1,6 @@
 //! A prediction of labels: as a few lines for a terminal, and as a page.
 
-use maud::{Markup, html};
+use maud::html;
 use nodelens_graph_core::NodeNames;
 use nodelens_graph_core::wording::percent;
 use nodelens_results::prediction::{ListedNode, PredictionSummary, Quality, Score, Share};
@@ -184,7 +184,7 @@ fn calibration(quality: &Quality, is_number: bool) -> Chart {
         ["probability of the prediction", "share that was right"]
     };
     Chart::new(
-        "Predicted against observed",
+        "Calibration: predicted against observed",
         Scatter::lines(Axis::linear(across), Axis::linear(up), series),
     )
     .with_note("Each point is a group of held-out nodes. Near the line, predictions can be taken at their word.")
