@@ -337,8 +337,8 @@ fn doubts(quality: &Quality, uncovered: usize) -> Vec<Message> {
         let nodes = count(uncovered, "node");
         notices.push(message!(
             "the measured quality does not hold for {nodes} unlike the labelled ones, so their \
-             predictions were moved toward the average answer. They are false in the column \
-             `covered`; labelling some of them would help"
+             predictions were moved toward the average answer. They have 0 in the column \
+              `covered`; labelling some of them would help"
         ));
     }
     notices

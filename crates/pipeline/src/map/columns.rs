@@ -10,7 +10,7 @@ use nodelens_results::{Levels, MapColumn, Packed};
 use crate::job_inputs::JobInputs;
 
 /// Further features are left out, and smaller classes are left unnamed.
-const FEATURES: usize = 12;
+const FEATURES: usize = 11;
 const CLASSES: usize = 500;
 /// Features that would only repeat the picture of another.
 const TWINS: [(&str, &str); 2] = [("load", "betweenness"), ("harmonic", "closeness")];
@@ -43,18 +43,18 @@ pub(super) fn all(
         let of_node = each().map(|node| Some(sides.of_node[node]));
         classes("side", of_node, true, |&side| sides.names[usize::from(side)].clone())
     }));
+    let degrees = nodes.iter().map(|&node| Some(dataset.graph.degree(node) as f64));
+    columns.push(numbers("edges", degrees));
     if let Some(table) = &inputs.features {
         let is_redundant = |name: &str| {
-            TWINS.iter().any(|&(twin, kept)| name == twin && table.column(kept).is_some())
+            // The feature `degree` is the number of edges, as a share of all nodes.
+            name == "degree"
+                || TWINS.iter().any(|&(twin, kept)| name == twin && table.column(kept).is_some())
         };
         let features = table.columns().iter().enumerate().filter(|(_, name)| !is_redundant(name));
         for (at, name) in features.take(FEATURES) {
             columns.push(numbers(name, inputs.mapped.iter().map(|&row| Some(table.row(row)[at]))));
         }
-    }
-    if columns.is_empty() {
-        let degrees = nodes.iter().map(|&node| Some(dataset.graph.degree(node) as f64));
-        columns.push(numbers("degree", degrees));
     }
     columns
 }

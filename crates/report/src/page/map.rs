@@ -30,7 +30,7 @@ pub(super) fn section(comparison: &Comparison, most: usize) -> Result<Option<Mar
             "the gaps between far groups, mean nothing."
             @if shown < all {
                 " The map has " (text::grouped(shown as u64)) " of the " (text::count(all, "node"))
-                ": the hubs, the typical and the unusual ones, and a random sample of the rest."
+                ": the hubs, the typical and the unusual ones, and a sample of the rest."
             }
         }
         .map {
@@ -79,7 +79,7 @@ fn explorer(comparison: &Comparison, map: &NodeMap) -> Markup {
         p.note.help {
             "Larger dots have more edges. Press a colour to see it alone. Drag to move; to zoom, "
             "pinch, or click the map and scroll. Keys: arrows move, + and − zoom, 0 shows all, Enter "
-            "selects the node in the middle, N and P step through those that stand out."
+            "selects the node in the middle, n and p step through those that stand out."
         }
     } }
 }

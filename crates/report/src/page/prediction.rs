@@ -14,6 +14,8 @@ const MOST_SHOWN: usize = 12;
 /// The top nodes that a terminal lists, and those that the page lists before a fold.
 const FEW: usize = 3;
 const OPEN: usize = 10;
+/// The classes that get those lists. Of two, either may be the one that a user is after.
+const OPEN_CLASSES: usize = 2;
 
 /// The estimate beside its baselines, what matters most, and the first top nodes.
 pub fn prediction_text(summary: &PredictionSummary) -> String {
@@ -30,15 +32,12 @@ pub fn prediction_text(summary: &PredictionSummary) -> String {
         what_matters(summary),
     ];
     let notes = String::from_iter(notes.iter().flatten().map(|note| text::paragraph(note)));
-    let top = by_class(summary).next().map(|(title, listed)| {
+    let top = by_class(summary).take(OPEN_CLASSES).map(|(title, listed)| {
         let table = nodes(&listed[..listed.len().min(FEW)], summary, false);
-        format!(
-            "\n{}{}",
-            text::paragraph(&format!("{title}, of those without a label:")),
-            table.to_text()
-        )
+        let title = text::paragraph(&format!("{title}, of those without a label:"));
+        format!("\n{title}{}", table.to_text())
     });
-    format!("{}\n{notes}{}", table.to_text(), top.unwrap_or_default())
+    format!("{}\n{notes}{}", table.to_text(), String::from_iter(top))
 }
 
 /// One self-contained HTML document: quality, calibration, confusion, what matters and the top nodes.
@@ -73,10 +72,10 @@ pub fn prediction_html(summary: &PredictionSummary) -> Result<String, Error> {
             h2 { "Top nodes" }
             p { "These nodes have no label yet." @if !is_number { " The rarest class comes first." } }
             @for (at, (title, listed)) in by_class(summary).enumerate() {
-                @let (first, rest) = listed.split_at(if at == 0 { listed.len().min(OPEN) } else { 0 });
+                @let (first, rest) = listed.split_at(if at < OPEN_CLASSES { listed.len().min(OPEN) } else { 0 });
                 @if !first.is_empty() { h3 { (title) } (nodes(first, summary, false).to_html()) }
                 @if !rest.is_empty() { details {
-                    summary { @if at == 0 { "The next " (rest.len()) } @else { (title) } }
+                    summary { @if at < OPEN_CLASSES { "The next " (rest.len()) } @else { (title) } }
                     (nodes(rest, summary, false).to_html())
                 } }
             }
@@ -112,8 +111,7 @@ fn standing(quality: &Quality) -> String {
     let own = format!("The {} is {}.", metric.label(), text::estimate(value, text::share));
     let best = quality.baselines.iter().max_by(|a, b| a.value.mean.total_cmp(&b.value.mean));
     let Some(best) = best else { return own };
-    let close =
-        if best.value.mean >= value.low { ", which is within that interval or above" } else { "" };
+    let close = if best.value.mean >= value.low { ", so it may be as good" } else { "" };
     let (name, theirs) = (text::name(&best.name), text::share(best.value.mean));
     format!("{own} The best simple rule, {name}, gets {theirs}{close}.")
 }
@@ -134,9 +132,7 @@ fn honesty(quality: &Quality) -> String {
     match (quality.calibration_error, quality.within_interval) {
         (Some(error), _) => {
             let points = 100.0 * error;
-            format!(
-                "A prediction's probability is {points:.1} points from how often it is right, on average."
-            )
+            format!("The probabilities are off by {points:.1} percentage points on average.")
         }
         (_, within) => {
             format!(
