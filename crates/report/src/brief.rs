@@ -66,7 +66,12 @@ pub fn brief(comparison: &Comparison, for_more: &str) -> String {
     let ranked_by = comparison.ranked_by;
     let void = (comparison.recommended.is_some() && comparison.is_void(ranked_by)).then(|| {
         let why = findings::void_reason(comparison, ranked_by);
-        format!("Ignore the {}: {why}, so there is nothing to explain.", ranked_by.label())
+        let so = if comparison.features_are_constant() {
+            ", so there is nothing to explain"
+        } else {
+            ""
+        };
+        format!("Ignore the {}: {why}{so}.", ranked_by.label())
     });
     let failures = findings::failures(comparison);
     let groups = comparison.groups.iter().flat_map(groups::groups_brief);

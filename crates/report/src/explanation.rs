@@ -51,19 +51,21 @@ pub(crate) fn best_held(entry: &Entry) -> Vec<(&str, f64)> {
 
 /// A sentence or two on the few features that `entry` captures best, if it has half of any.
 pub(crate) fn strengths(entry: &Entry) -> Option<String> {
-    let held = best_held(entry).into_iter().take(3).filter(|held| held.1 >= 0.5).map(|it| it.0);
+    let held = best_held(entry).into_iter().take(3).filter(|held| held.1 >= 0.5);
+    let well = if held.clone().all(|held| held.1 >= 0.75) { "well" } else { "fairly well" };
+    let held = held.map(|held| held.0);
     let (given, learned): (Vec<&str>, Vec<_>) =
         held.partition(|&feature| entry.input_features.iter().any(|input| input == feature));
     let inputs = if given.len() == 1 { "an input" } else { "inputs" };
     let given = text::list(&given, 3);
     match (text::list(&learned, 3), given.is_empty()) {
         (learned, true) if learned.is_empty() => None,
-        (learned, true) => Some(format!("It captures {learned} well.")),
+        (learned, true) => Some(format!("It captures {learned} {well}.")),
         (learned, false) if learned.is_empty() => {
             Some(format!("It captures {given}, which it was given as {inputs}."))
         }
         (learned, false) => Some(format!(
-            "It captures {learned} well. It also captures {given}, which it was given as {inputs}."
+            "It captures {learned} {well}. It also captures {given}, which it was given as {inputs}."
         )),
     }
 }

@@ -75,8 +75,11 @@ impl Table {
     /// A table whose rows turn into a name over labelled values, if a phone is too narrow.
     pub(crate) fn to_html(&self) -> Markup {
         let (headers, numeric) = (&self.rows[0], self.numeric());
-        let folds = headers.len() > 3 && line_width(&self.widths()) > PHONE;
-        let name = numeric.iter().position(|numeric| !numeric).unwrap_or(0);
+        let ends_in_text = numeric.last() == Some(&false);
+        let has_many_columns = headers.len() + usize::from(ends_in_text) > 3;
+        let folds = has_many_columns && line_width(&self.widths()) > PHONE;
+        // A row is known by its first cell, or by the name that follows a rank.
+        let name = numeric.iter().take(2).position(|numeric| !numeric).unwrap_or(0);
         html! {
             .scroll tabindex="0" { table.folds[folds] {
                 thead { tr { @for (cell, &numeric) in headers.iter().zip(&numeric) {
