@@ -45,7 +45,8 @@ fn a_large_dense_graph_keeps_its_hubs_and_fits_the_page() {
     const NODES: u32 = 24_000;
     let mut rng = random::stream(0, &[]);
     // Every thousandth node is a hub. Names take nearly all of their room.
-    let ends = |node: u32| std::iter::repeat_n(node, if node % 1000 == 0 { 300 } else { 15 });
+    let ends =
+        |node: u32| std::iter::repeat_n(node, if node.is_multiple_of(1000) { 300 } else { 15 });
     let mut any = || random::below(&mut rng, NODES as usize) as u32;
     let edges = Vec::from_iter((0..NODES).flat_map(ends).map(|node| (node, any())));
     let graph = Graph::from_edges(NODES as usize, edges, Direction::Undirected).unwrap();

@@ -6,10 +6,13 @@ use super::svg::{Anchor, Colour, Font, Pixel, WHITE};
 const LARGEST_SIDE: i32 = 620;
 const DOT_LABEL: Font = Font { colour: INK, ..SMALL };
 
-/// Places from 0 to 1, in series that each have a name and a colour.
+/// The name and the colour of a series.
+type Legend = (String, Colour);
+
+/// Places from 0 to 1, in series.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Dots {
-    pub(crate) series: Vec<((String, Colour), Vec<[f64; 2]>)>,
+    pub(crate) series: Vec<(Legend, Vec<[f64; 2]>)>,
     /// Written in this order, as long as there is room.
     pub(crate) labels: Vec<(String, [f64; 2])>,
 }
