@@ -31,6 +31,7 @@ mod embedder;
 mod error;
 mod method;
 mod model;
+mod model_file;
 mod placement;
 mod projection;
 mod propagation;
@@ -56,6 +57,7 @@ pub use embedder::{
 pub use error::Error;
 pub use method::Method;
 pub use model::{Learned, Model};
+pub use model_file::{ModelFile, UnreadableModel};
 pub use placement::Placement;
 pub use propagation::Propagation;
 pub use refined::{Offer, Refined};

@@ -3,7 +3,7 @@
 use nodelens_graph_core::Graph;
 use serde::{Deserialize, Serialize};
 
-use crate::{Embedding, Error, Method, Request, embedder};
+use crate::{Embedding, Error, Method, ModelFile, Request, embedder};
 
 /// The state of a trained method.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -41,31 +41,24 @@ pub struct Model {
 
 impl Model {
     /// The version of the serialised form.
-    pub const FORMAT_VERSION: u32 = 1;
+    pub const FORMAT_VERSION: u32 = 2;
+    const FILE: ModelFile =
+        ModelFile { heading: "nodelens model\n", version: Self::FORMAT_VERSION };
 
     /// Pairs `method` with what it learned under [`Request::keep_model`].
     pub fn new(method: Method, learned: Learned) -> Self {
         Self { format_version: Self::FORMAT_VERSION, method, learned }
     }
 
-    /// The model as a JSON document.
-    pub fn to_json(&self) -> String {
-        serde_json::to_string(self).expect("a model has only text keys")
+    /// The content of the model's file, in which a number of a vector takes four bytes.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        Self::FILE.write(self)
     }
 
-    /// Reads what [`to_json`](Self::to_json) wrote.
-    pub fn from_json(text: &str) -> Result<Self, Error> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            format_version: u32,
-        }
-
-        let damaged =
-            |error| Error::Model(format!("{error}; embed the graph and save its model again"));
-        match serde_json::from_str::<Versioned>(text).map_err(damaged)?.format_version {
-            ..=Self::FORMAT_VERSION => serde_json::from_str(text).map_err(damaged),
-            newer => Err(Error::Model(format!("its format {newer} needs a newer nodelens"))),
-        }
+    /// Reads a model's file, of this or any earlier version.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        let read = Self::FILE.read(bytes).map_err(|error| Error::Model(error.to_string()))?;
+        Ok(Self { format_version: Self::FORMAT_VERSION, ..read })
     }
 
     /// The method that was trained.

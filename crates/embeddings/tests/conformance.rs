@@ -199,8 +199,8 @@ fn a_saved_model_gives_its_own_graph_the_same_vectors() {
         let trained = method.embed(&club, &Request { keep_model: true, ..request.clone() });
         assert_eq!(trained.is_ok(), method.about().has_model, "{method}");
         let Ok(Embedding { table, learned, .. }) = trained else { continue };
-        let saved = Model::new(method.clone(), learned.unwrap()).to_json();
-        let again = Model::from_json(&saved).unwrap().apply(&club, &request).unwrap();
+        let saved = Model::new(method.clone(), learned.unwrap()).to_bytes();
+        let again = Model::from_bytes(&saved).unwrap().apply(&club, &request).unwrap();
         let gaps = &again.table.values() - &table.values();
         assert!(gaps.iter().all(|gap| gap.abs() < 1e-5), "{method}");
     }
@@ -370,7 +370,8 @@ fn a_model_with_a_damaged_count_is_refused_or_gives_finite_vectors() {
     for method in ["blend", "hops", "prone"].map(|name| Method::named(name).unwrap()) {
         let request = request(&method, &club);
         let trained = method.embed(&club, &Request { keep_model: true, ..request.clone() });
-        let saved = Model::new(method, trained.unwrap().learned.unwrap()).to_json();
+        let model = Model::new(method, trained.unwrap().learned.unwrap());
+        let saved = serde_json::to_string(&model).unwrap();
         let keys = ["columns", "rank", "dimension", "position"];
         let places = keys.iter().flat_map(|key| {
             saved
@@ -382,7 +383,8 @@ fn a_model_with_a_damaged_count_is_refused_or_gives_finite_vectors() {
             let end = start + saved[start..].find([',', '}']).unwrap();
             for count in [0, 1, 5000, u64::MAX] {
                 let damaged = format!("{}{count}{}", &saved[..start], &saved[end..]);
-                let applied = Model::from_json(&damaged).and_then(|it| it.apply(&club, &request));
+                let applied =
+                    Model::from_bytes(damaged.as_bytes()).and_then(|it| it.apply(&club, &request));
                 assert!(applied.iter().all(|it| it.table.values().iter().all(|x| x.is_finite())));
             }
         }

@@ -58,6 +58,39 @@ impl Oriented {
         Ok(self.map_ranks(|rank| sums[rank as usize]))
     }
 
+    /// For each node, the sum of the `weights` of the edges between its neighbours.
+    pub fn weights_opposite(
+        &self,
+        weights: &[u64],
+        monitor: &Monitor,
+    ) -> Result<Vec<u128>, Cancelled> {
+        let (nodes, stage) = (self.node_count(), monitor.stage(STAGE, self.node_count()));
+        let state = || (vec![u32::MAX; nodes], vec![0u128; nodes]);
+        let states = tally::visit(nodes, &stage, state, |(places, sums), a| {
+            let (above, from_a) = (self.above(a), &weights[self.edges_above(a)]);
+            if above.len() < 2 {
+                return;
+            }
+            above.iter().zip(0..).for_each(|(&c, place)| places[c as usize] = place);
+            for ((ab, &b), &weight) in self.edges_above(a).zip(above).zip(from_a) {
+                self.prefetch_after(ab);
+                let (mut at_a, mut at_b) = (0, 0);
+                for (&c, &bc) in self.above(b).iter().zip(&weights[self.edges_above(b)]) {
+                    if let Some(&ac) = from_a.get(places[c as usize] as usize) {
+                        (at_a, at_b) = (at_a + u128::from(bc), at_b + u128::from(ac));
+                        sums[c as usize] += u128::from(weight);
+                    }
+                }
+                sums[a as usize] += at_a;
+                sums[b as usize] += at_b;
+            }
+            above.iter().for_each(|&c| places[c as usize] = u32::MAX);
+        })?;
+        let sums = states.into_iter().map(|(_, sums)| sums).reduce(parallel::add_vectors);
+        let sums = sums.unwrap_or_default();
+        Ok(self.map_ranks(|rank| sums[rank as usize]))
+    }
+
     /// The number of triangles on each edge.
     pub fn triangles_per_edge(&self, monitor: &Monitor) -> Result<Vec<u32>, Cancelled> {
         self.sum_triangles(monitor, |_| 1)

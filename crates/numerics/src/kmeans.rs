@@ -11,7 +11,7 @@ use ndarray::{Array1, Array2, ArrayView, ArrayView2, Axis, Dimension, Zip};
 use rayon::prelude::*;
 
 use crate::random::{self, Stream};
-use crate::simd::{Arch, Simd, WithSimd};
+use crate::simd::{self, Arch, Simd, WithSimd};
 
 /// The most point-to-centre distances in one iteration. Past it, centres are fitted on a sample.
 const DISTANCES_PER_ITERATION: usize = 1 << 20;
@@ -88,7 +88,7 @@ impl KMeans {
         let model = linfa_clustering::KMeans::params_with(
             seeds.nrows(),
             rng,
-            Euclidean { arch: Arch::new(), stop },
+            Euclidean { arch: simd::arch(), stop },
         )
         .init_method(KMeansInit::Precomputed(seeds))
         .n_runs(1)
@@ -152,7 +152,7 @@ fn spread_seeds(
 ) -> Array2<f32> {
     let rows: Vec<&[f32]> =
         points.as_slice().expect("rows are contiguous").chunks(points.ncols()).collect();
-    let arch = Arch::new();
+    let arch = simd::arch();
     let with_seed = |seed: usize, nearest: &[f32]| {
         let distance = |row| arch.dispatch(SquaredDistance(row, rows[seed]));
         let nearest: Vec<f32> =

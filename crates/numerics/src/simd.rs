@@ -1,13 +1,31 @@
 //! Runs code with the widest vector instructions that the processor has, chosen at run time.
 
+use std::sync::LazyLock;
+
 pub use pulp::{Arch, Simd, WithSimd};
+
+/// The widest instruction set that the processor has, and that `NODELENS_SIMD` allows.
+///
+/// That variable is for tests and benchmarks: `scalar` or `avx2`. It does not reach the dense
+/// algebra, which faer dispatches.
+#[inline(always)]
+pub fn arch() -> Arch {
+    static CHOSEN: LazyLock<Arch> =
+        LazyLock::new(|| match std::env::var("NODELENS_SIMD").as_deref() {
+            Ok("scalar") => Arch::Scalar,
+            #[cfg(target_arch = "x86_64")]
+            Ok("avx2") => pulp::x86::V3::try_new().map_or(Arch::Scalar, Arch::V3),
+            _ => Arch::new(),
+        });
+    *CHOSEN
+}
 
 /// Compiles `kernel` once per instruction set, and runs the best version.
 ///
 /// Only inlined code benefits: mark the closure, and what it calls, `#[inline(always)]`.
 #[inline(always)]
 pub fn vectorized<T>(kernel: impl FnOnce() -> T) -> T {
-    Arch::new().dispatch(kernel)
+    arch().dispatch(kernel)
 }
 
 /// How many reads early to [`prefetch`] in a loop that reads one cache line at random in each turn.

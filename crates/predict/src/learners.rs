@@ -3,7 +3,8 @@
 use ndarray::{Array1, Array2, ArrayView2, Axis, s};
 use nodelens_graph_core::Monitor;
 use nodelens_models::{
-    BoostedTrees, BoostingParams, Examples, LogisticParams, Loss, RidgeParams, Sample, saved_matrix,
+    BoostedTrees, BoostingParams, Examples, Forest, ForestParams, LogisticParams, Loss,
+    RidgeParams, Sample, saved_matrix,
 };
 use nodelens_numerics::{dense, random};
 use rayon::prelude::*;
@@ -18,6 +19,8 @@ use crate::target::Target;
 const FIRST_PENALTY: f64 = 0.5;
 const PENALTY_STEP: f64 = 4.0;
 const MOST_PENALTY_STEPS: usize = 4;
+/// The trees of a forest together see about so many rows.
+const FOREST_ROWS: usize = 150_000;
 /// No linear model is trusted beyond this lift.
 const LARGEST_LIFT: f32 = 15.0;
 
@@ -28,6 +31,8 @@ pub(crate) enum Learner {
     /// The same, on standardised columns.
     StandardizedLinear,
     Trees,
+    /// Extremely randomised trees, which need no tuning and so do well on few labels.
+    Forest,
 }
 
 /// Training nodes.
@@ -61,6 +66,7 @@ pub(crate) enum Model {
     /// A row of coefficients per input, and then the intercepts.
     Linear(#[serde(with = "saved_matrix")] Array2<f32>),
     Trees(BoostedTrees),
+    Forest(Forest),
 }
 
 impl Model {
@@ -70,6 +76,11 @@ impl Model {
             Self::Trees(trees) => {
                 let lifts = Some(trees.scores(inputs)?);
                 return lifts.filter(|it| it.ncols() == target.width()).ok_or_else(Error::damaged);
+            }
+            Self::Forest(forest) => {
+                let means = Some(forest.predict(inputs)?).filter(|it| it.ncols() == target.width());
+                let means = means.ok_or_else(Error::damaged)?.mapv(|mean| mean as f32);
+                return Ok(target.lifts(means - ndarray::aview1(&target.prior)));
             }
             Self::Linear(coefficients) => coefficients,
         };
@@ -96,6 +107,10 @@ pub(crate) struct Trainer<'a> {
 impl Trainer<'_> {
     /// A model for each fold.
     pub fn fit(&self, learner: Learner, rows: &Rows) -> Result<Vec<Model>, Error> {
+        if learner == Learner::Forest {
+            let fit = |fold| self.forest(&rows.without(fold), fold).map(Model::Forest);
+            return (0..FOLDS).into_par_iter().map(fit).collect();
+        }
         let (train, tuning) = (rows.without(TUNING_FOLD), rows.filter(|fold| fold == TUNING_FOLD));
         let others = |fit: &(dyn Fn(Rows, usize) -> Result<Model, Error> + Sync), first: Model| {
             let model = |fold| match fold {
@@ -116,6 +131,16 @@ impl Trainer<'_> {
         }
         let (first, penalty) = self.tuned_linear(&Scaled::of(train, learner), &tuning)?;
         others(&|train, _| self.linear(&Scaled::of(train, learner), penalty), first)
+    }
+
+    fn forest(&self, train: &Rows, fold: usize) -> Result<Forest, Error> {
+        let rows = train.folds.len();
+        let params = ForestParams {
+            trees: (FOREST_ROWS / rows).clamp(12, 100),
+            leaf_size: (rows / 500).max(8),
+            seed: random::derive(self.seed, &[fold as u64]),
+        };
+        Ok(params.fit(Examples::new(train.inputs.view(), train.outputs.view())?, self.monitor)?)
     }
 
     fn boosting(&self, train: &Rows) -> BoostingParams {

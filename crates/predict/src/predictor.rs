@@ -1,14 +1,13 @@
 //! Fitting a predictor, using it, and saving it.
 
 use ndarray::{Array2, Zip, aview1};
-use nodelens_embeddings::{AttributeEncoding, Blend, Embedder, Model, Request};
+use nodelens_embeddings::{AttributeEncoding, Blend, Embedder, Model, ModelFile, Request};
 use nodelens_evaluate::leaks;
 use nodelens_graph_core::wording::count;
 use nodelens_graph_core::{
     Dataset, Graph, Labels, Message, Monitor, NodeTable, Parameter, limits, message,
 };
 use nodelens_results::prediction::{PredictionSummary, Quality};
-use nodelens_results::{FormatError, parse_versioned};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
@@ -59,8 +58,6 @@ pub struct Prediction {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Predictor {
     format_version: u32,
-    /// Under this key, which tells the document from an embedding's model.
-    #[serde(rename = "predictor")]
     setup: Setup,
     learned: Learned,
 }
@@ -145,6 +142,9 @@ pub fn predict(
 impl Predictor {
     /// The version of the serialised form.
     pub const FORMAT_VERSION: u32 = 1;
+    /// Its kind of file.
+    pub const FILE: ModelFile =
+        ModelFile { heading: "nodelens predictor\n", version: Self::FORMAT_VERSION };
 
     /// Predicts every node of a grown graph. Nodes are matched by id, and keep their known labels.
     pub fn apply(&self, dataset: &Dataset, monitor: &Monitor) -> Result<Prediction, Error> {
@@ -173,31 +173,15 @@ impl Predictor {
         Ok(setup.run(dataset, &inputs, Models::Saved(&self.learned), notices, monitor)?.0)
     }
 
-    /// The predictor as a JSON document.
-    pub fn to_json(&self) -> String {
-        serde_json::to_string(self).expect("a predictor has only text keys")
+    /// The content of the predictor's file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        Self::FILE.write(self)
     }
 
-    /// Whether a JSON document is a predictor, and not some other model.
-    pub fn is_in(text: &str) -> bool {
-        #[derive(Deserialize)]
-        struct Marked {
-            #[serde(rename = "predictor")]
-            _mark: serde::de::IgnoredAny,
-        }
-
-        serde_json::from_str::<Marked>(text.trim_start_matches('\u{feff}')).is_ok()
-    }
-
-    /// Reads what [`to_json`](Self::to_json) wrote.
-    pub fn from_json(text: &str) -> Result<Self, Error> {
+    /// Reads what [`to_bytes`](Self::to_bytes) gave.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         let predictor: Self =
-            parse_versioned(text, Self::FORMAT_VERSION).map_err(|error| match error {
-                FormatError::Json(_) => {
-                    Error::Saved(format!("{error}; predict the labels and save the model again"))
-                }
-                FormatError::Newer { .. } => Error::Saved(error.to_string()),
-            })?;
+            Self::FILE.read(bytes).map_err(|error| Error::Saved(error.to_string()))?;
         let Setup { target, dimensions, spreads, .. } = &predictor.setup;
         let is_sound = target.prior.len() == target.width().max(1)
             && dimensions.len() == spreads.len()

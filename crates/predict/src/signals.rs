@@ -31,6 +31,7 @@ pub(crate) enum Source {
     Linear(Option<BlendBlock>),
     Trees,
     AttributeTrees,
+    RoleForest,
     /// The labels or else the predictions around a node.
     NeighborBeliefs,
     TwoHopBeliefs,
@@ -56,6 +57,7 @@ impl Source {
             Self::Linear(Some(block)) => return format!("linear model on {}", block.subject()),
             Self::Linear(None) => "linear model on all inputs",
             Self::Trees => "trees on all inputs",
+            Self::RoleForest => "random forest on roles",
             Self::AttributeTrees => "trees on attributes",
             Self::NeighborBeliefs | Self::TwoHopBeliefs | Self::SmoothedBeliefs => {
                 "predictions, smoothed over the edges"

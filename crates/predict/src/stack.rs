@@ -133,6 +133,9 @@ impl Stacker<'_> {
             if *block != BlendBlock::Community {
                 add(Source::Linear(Some(*block)), Learner::Linear, inputs.view())?;
             }
+            if *block == BlendBlock::Role && known.width() <= MOST_NARROW_OUTPUTS {
+                add(Source::RoleForest, Learner::Forest, inputs.view())?;
+            }
             if *block == BlendBlock::Attributes {
                 add(Source::AttributeTrees, Learner::Trees, inputs.view())?;
             }

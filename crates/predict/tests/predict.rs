@@ -176,7 +176,7 @@ fn a_saved_predictor_repeats_itself_and_reaches_new_nodes() {
     let again = parallel::with_threads(3, || run(&dataset)).unwrap();
     assert_eq!((&prediction.answers, &prediction.predictor), (&again.answers, &again.predictor));
 
-    let saved = Predictor::from_json(&prediction.predictor.as_ref().unwrap().to_json()).unwrap();
+    let saved = Predictor::from_bytes(&prediction.predictor.as_ref().unwrap().to_bytes()).unwrap();
     let apply = |graph| saved.apply(&Dataset::new("later", graph), &Monitor::default()).unwrap();
     let same = apply(dataset.graph.clone());
     assert!((classes(&same).0 - classes(&prediction).0).iter().all(|gap| gap.abs() < 1e-3));

@@ -44,7 +44,7 @@ mod _native {
     #[pymodule_export]
     use super::nodes::{MotifCounts, apply, embed, features, methods, motifs};
     #[pymodule_export]
-    use super::prediction::{Prediction, apply_predictor, predict, save_text};
+    use super::prediction::{Prediction, apply_predictor, predict, save_bytes};
     #[pymodule_export]
     use super::remote::Worker;
     #[pymodule_export]

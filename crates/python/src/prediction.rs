@@ -24,9 +24,9 @@ pub struct Prediction {
     summary: PredictionSummary,
     #[pyo3(get)]
     notices: Vec<String>,
-    /// The JSON of the predictor, if it was kept.
+    /// The file of the predictor, if it was kept.
     #[pyo3(get)]
-    predictor: Option<String>,
+    predictor: Option<Vec<u8>>,
 }
 
 impl Prediction {
@@ -34,7 +34,7 @@ impl Prediction {
         Self {
             frame: Arc::new(nodelens::prediction_frame(&prediction, dataset)),
             notices: Keywords::word_all(&prediction.notices),
-            predictor: prediction.predictor.map(|predictor| predictor.to_json()),
+            predictor: prediction.predictor.map(|predictor| predictor.to_bytes()),
             summary: prediction.summary,
         }
     }
@@ -72,18 +72,18 @@ pub fn predict(graph: &Graph, seed: u64, keep_model: bool, call: Call) -> Fallib
     })
 }
 
-/// Predicts by the JSON of a `predictor`.
+/// Predicts by the file of a `predictor`.
 #[pyfunction]
-pub fn apply_predictor(graph: &Graph, predictor: String, call: Call) -> Fallible<Prediction> {
+pub fn apply_predictor(graph: &Graph, predictor: Vec<u8>, call: Call) -> Fallible<Prediction> {
     let dataset = graph.0.clone();
     call.run(move |monitor| {
-        let predictor = Predictor::from_json(&predictor).map_err(nodelens::Error::from)?;
+        let predictor = Predictor::from_bytes(&predictor).map_err(nodelens::Error::from)?;
         Ok(Prediction::new(nodelens::apply_predictor(&dataset, &predictor, &monitor)?, &dataset))
     })
 }
 
-/// Writes `text` whole or not at all.
+/// Writes `bytes` whole or not at all.
 #[pyfunction]
-pub fn save_text(text: String, path: PathBuf, call: Call) -> Fallible<()> {
-    call.run(move |_| Ok(Outputs::default().claim(path, Content::Other)?.write_bytes(text)?))
+pub fn save_bytes(bytes: Vec<u8>, path: PathBuf, call: Call) -> Fallible<()> {
+    call.run(move |_| Ok(Outputs::default().claim(path, Content::Other)?.write_bytes(bytes)?))
 }

@@ -149,7 +149,7 @@ impl Findings {
         let mut found = vec![
             pick(
                 self.community_strength,
-                ["hardly any communities", "weak communities", "clear communities"],
+                ["hardly any communities", "few or weak communities", "clear communities"],
             ),
             pick(self.role_variety(), ["similar roles", "somewhat varied roles", "varied roles"]),
         ];

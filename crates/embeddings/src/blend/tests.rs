@@ -125,8 +125,8 @@ fn a_model_gives_new_nodes_the_blocks_of_their_group() {
     let (method, before) = (Method::from(Blend::default()), grown.induced(&Vec::from_iter(0..540)));
     let trained =
         method.embed(&before, &Request { keep_model: true, ..request(540, 0.7) }).unwrap();
-    let model =
-        Model::from_json(&Model::new(method, trained.learned.clone().unwrap()).to_json()).unwrap();
+    let model = Model::from_bytes(&Model::new(method, trained.learned.clone().unwrap()).to_bytes())
+        .unwrap();
 
     let mut shuffled = (*request(600, 0.7).attributes.unwrap()).clone();
     shuffled.dense.reverse();

@@ -2,10 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
-use std::ops::AddAssign;
 
 use nodelens_graph_core::{Adjacency, Cancelled, Graph, Monitor};
-use nodelens_motifs::{Count, Oriented};
+use nodelens_motifs::Oriented;
 use nodelens_numerics::memory;
 use nodelens_numerics::simd::{self, LOOK_AHEAD};
 use rayon::prelude::*;
@@ -183,28 +182,23 @@ pub(crate) fn closing_edges(graph: &Graph, monitor: &Monitor) -> Result<Vec<f64>
         return Ok(oriented.triangles_per_node(monitor)?.into_iter().map(|n| n as f64).collect());
     };
     let weights = oriented.map_edges(|a, b| arcs.find_arc(a, b).map_or(0.0, |at| weights[at]));
-    // In fixed point the order of a sum does not matter. Each node's unit is its largest term.
-    const ONE: f64 = (1u64 << 62) as f64;
-    let largest = oriented.sum_corners(monitor, |it| Largest(weights[it.edges[2]]))?;
-    let by_rank = oriented.map_nodes(|node| largest[node as usize].0);
-    let twice = oriented.sum_corners(monitor, |it| {
-        u128::from((weights[it.edges[2]] / by_rank[it.ranks[0] as usize] * ONE) as u64)
-    })?;
-    // Each triangle is seen twice from each corner.
-    Ok(twice.into_iter().zip(largest).map(|(sum, unit)| sum as f64 / ONE / 2.0 * unit.0).collect())
-}
-
-/// A number whose sum with others is the largest of them.
-#[derive(Clone, Copy, Default)]
-struct Largest(f64);
-
-impl AddAssign for Largest {
-    fn add_assign(&mut self, other: Self) {
-        self.0 = self.0.max(other.0);
+    // In fixed point the order of a sum does not matter. Weights that are too small for one unit
+    // wait for a further pass, which few graphs need.
+    const ONE: f64 = (1u64 << 63) as f64;
+    const RANGE: f64 = (1u64 << 28) as f64;
+    let largest_below = |top: f64| weights.iter().copied().filter(|&it| it < top).reduce(f64::max);
+    let (mut totals, mut next) = (vec![0.0; graph.node_count()], largest_below(f64::INFINITY));
+    while let Some(unit) = next {
+        let band = unit / RANGE..=unit;
+        let fixed =
+            |weight: &f64| if band.contains(weight) { (weight / unit * ONE) as u64 } else { 0 };
+        let sums =
+            oriented.weights_opposite(&Vec::from_iter(weights.iter().map(fixed)), monitor)?;
+        totals.iter_mut().zip(sums).for_each(|(total, sum)| *total += sum as f64 / ONE * unit);
+        next = largest_below(*band.start());
     }
+    Ok(totals)
 }
-
-impl Count for Largest {}
 
 /// Keeps 30 bits, and stays finite. Sums of such values hardly depend on their order, so nodes
 /// that are alike get the very same numbers.

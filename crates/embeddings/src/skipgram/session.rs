@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Tokens;
 use super::trainer::{Corpus, LARGEST_VALUE, Objective, Trainer, Vectors};
+use crate::stored::Floats;
 use crate::{Context, Error, Family, Learned, Request, Trained, vectors};
 
 const MOST_DIMENSIONS: usize = 1 << 14;
@@ -24,9 +25,9 @@ pub struct SkipGramModel {
 /// The outcome of one run of the trainer. Each matrix has a row per node, in row-major order.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 struct Space {
-    inputs: Vec<f32>,
+    inputs: Floats,
     /// A matrix for each of [`Tokens::contexts`].
-    contexts: Vec<Vec<f32>>,
+    contexts: Vec<Floats>,
 }
 
 /// A model, matched with the graph at hand.
@@ -146,7 +147,7 @@ impl<'a> Session<'a> {
         if let Some(Earlier { proximity: Some(graph), .. }) = self.earlier {
             lean_on_neighbors(&mut inputs, graph, &frozen_inputs);
         }
-        let flat = |matrix: &Array2<f32>| matrix.iter().copied().collect();
+        let flat = |matrix: &Array2<f32>| Floats::of(matrix.view());
         self.spaces.push(self.request.keep_model.then(|| {
             Space {
                 inputs: flat(&inputs),
@@ -175,7 +176,7 @@ impl<'a> Session<'a> {
 impl SkipGramModel {
     fn matrix<'a>(
         &self,
-        values: &'a [f32],
+        Floats(values): &'a Floats,
         dimension: usize,
     ) -> Result<ArrayView2<'a, f32>, Error> {
         let sound = values.len() == self.ids.len() * dimension

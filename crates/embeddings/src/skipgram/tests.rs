@@ -59,7 +59,7 @@ fn new_nodes_are_folded_in_by_id_and_old_vectors_stay() {
     let proximity = ["deepwalk", "node2vec:q=2", "line"];
     for method in proximity.into_iter().chain(["struc2vec", "role2vec", "role2vec:labels=wl"]) {
         let (before, model) = train(method, &graph.induced(&old));
-        let model = Model::from_json(&model.to_json()).unwrap();
+        let model = Model::from_bytes(&model.to_bytes()).unwrap();
         let after = model.apply(&graph, &Request::default()).unwrap().table;
         assert_eq!(after.select_rows(&old), before, "{method}");
         assert!(new.iter().all(|&node| after.row(node).iter().any(|&x| x != 0.0)), "{method}");
@@ -87,7 +87,7 @@ fn a_damaged_or_foreign_model_is_an_error() {
     for (pointer, value) in damages {
         let mut document = serde_json::to_value(&model).unwrap();
         *document.pointer_mut(pointer).unwrap() = serde_json::from_str(value).unwrap();
-        let applied = Model::from_json(&document.to_string())
+        let applied = Model::from_bytes(document.to_string().as_bytes())
             .and_then(|model| model.apply(&club, &Request::default()));
         assert!(matches!(applied, Err(Error::Model(_))), "{pointer} = {value}");
     }

@@ -1,6 +1,6 @@
 //! A small weighted sample of pairs, laid out for the optimiser's inner loop.
 
-use nodelens_numerics::simd::{self, Arch, Simd, WithSimd};
+use nodelens_numerics::simd::{self, Simd, WithSimd};
 
 use super::pairs::Pairs;
 use super::space::{Correlation, Space, Sums};
@@ -104,7 +104,7 @@ impl Sketch {
 
     /// The correlation at `weights`. Its derivative by each weight goes to `slopes`.
     pub fn correlation(&self, weights: &[f64], slopes: &mut [f64]) -> f64 {
-        Arch::new().dispatch(Pass { sketch: self, weights, slopes })
+        simd::arch().dispatch(Pass { sketch: self, weights, slopes })
     }
 }
 

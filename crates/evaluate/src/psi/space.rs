@@ -5,7 +5,7 @@ use std::ops::Range;
 use ndarray::ArrayView2;
 use nodelens_models::Spread;
 use nodelens_numerics::parallel;
-use nodelens_numerics::simd::{self, Arch, Simd, WithSimd};
+use nodelens_numerics::simd::{self, Simd, WithSimd};
 use rayon::prelude::*;
 
 use super::pairs::Pairs;
@@ -64,7 +64,7 @@ impl Space {
         weights.resize(self.stride, 0.0);
         let mut distances = vec![0.0; pairs.ends.len()];
         distances.par_chunks_mut(TASK).zip(pairs.ends.par_chunks(TASK)).for_each(|(out, ends)| {
-            Arch::new().dispatch(SquaredDistances { space: self, ends, weights: &weights, out });
+            simd::arch().dispatch(SquaredDistances { space: self, ends, weights: &weights, out });
             out.iter_mut().for_each(|distance| *distance = (*distance + smoothing).sqrt());
         });
         distances
@@ -85,7 +85,7 @@ impl Space {
         }
         let task = |task: Range<usize>| {
             let (ends, factors) = (&pairs.ends[task.clone()], &factors[task]);
-            let sums = Arch::new().dispatch(SquaredGaps { space: self, ends, factors });
+            let sums = simd::arch().dispatch(SquaredGaps { space: self, ends, factors });
             sums[..weights.len()].iter().map(|&sum| f64::from(sum)).collect()
         };
         (r, parallel::reduce(0..factors.len(), TASK, &task, &parallel::add_vectors))

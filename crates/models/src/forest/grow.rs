@@ -4,7 +4,7 @@
 //! rate all those cuts together.
 
 use nodelens_numerics::random::{self, Stream};
-use nodelens_numerics::simd::{Arch, Simd, WithSimd};
+use nodelens_numerics::simd::{self, Simd, WithSimd};
 
 use crate::Examples;
 
@@ -51,7 +51,7 @@ impl<'a> TrainingRows<'a> {
 
     /// Grows a tree from `root`.
     pub fn grow<B>(&self, leaf_size: usize, rng: Stream, writer: &mut impl TreeWriter<B>, root: B) {
-        Arch::new().dispatch(Growth { data: self, leaf_size, rng, writer, root });
+        simd::arch().dispatch(Growth { data: self, leaf_size, rng, writer, root });
     }
 
     #[inline(always)]

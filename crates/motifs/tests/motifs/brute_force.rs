@@ -96,6 +96,18 @@ proptest! {
             prop_assert_eq!(sum, terms.sum::<u32>());
         }
     }
+
+    #[test]
+    fn the_weights_opposite_a_node_are_those_between_its_neighbours(graph in small_graphs()) {
+        let (graph, oriented) = (graph.undirected(), Oriented::new(&graph).unwrap());
+        let weight = |a: u32, b: u32| 1u64 << a | 1 << b;
+        let sums = oriented.weights_opposite(&oriented.map_edges(weight), &Monitor::default());
+        for (a, sum) in graph.nodes().zip(sums.unwrap()) {
+            let edges = graph.edges().map(|edge| (edge.source, edge.target));
+            let opposite = edges.filter(|&(b, c)| graph.has_edge(a, b) && graph.has_edge(a, c));
+            prop_assert_eq!(sum, opposite.map(|(b, c)| u128::from(weight(b, c))).sum::<u128>());
+        }
+    }
 }
 
 fn choose(items: u64, chosen: u64) -> u64 {

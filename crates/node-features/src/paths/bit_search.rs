@@ -7,7 +7,7 @@
 use std::ops::RangeInclusive;
 
 use nodelens_graph_core::{Cancelled, Monitor};
-use nodelens_numerics::simd::{Arch, Simd, WithSimd};
+use nodelens_numerics::simd::{self, Simd, WithSimd};
 
 use super::layout::Block;
 use super::lines::Lines;
@@ -200,7 +200,7 @@ impl PathSearch<3> for BitSearch<'_> {
         sums: &mut [Reach],
         monitor: &Monitor,
     ) -> Result<usize, Cancelled> {
-        Arch::new().dispatch(Run { block: self.block, batch, scratch, sums, monitor })
+        simd::arch().dispatch(Run { block: self.block, batch, scratch, sums, monitor })
     }
 
     fn estimate(&self, found: &SourceSums<Reach>) -> Vec<[f64; 3]> {

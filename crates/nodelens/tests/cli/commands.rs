@@ -72,17 +72,14 @@ fn walks_follow_edges() {
 #[test]
 fn a_model_keeps_old_vectors_and_embeds_new_nodes() {
     let desk = Desk::new();
-    let old = desk.text("embed F/karate.csv --method deepwalk --dim 4 --save-model model.json");
+    let old = desk.text("embed F/karate.csv --method deepwalk --dim 4 --save-model club.model");
     let club = desk.text("motifs F/karate.csv --edges -");
     desk.write("grown.csv", &(club.replacen("count,weight", "a,b", 1) + "0,newcomer,0,1\n"));
-    let new = desk.text("apply model.json grown.csv");
+    let new = desk.text("apply club.model grown.csv");
     assert!(new.strip_prefix(&old).unwrap().starts_with("newcomer,"));
 
-    desk.write(
-        "model.json",
-        &desk.read("model.json").replace(r#""format_version":1"#, r#""format_version":2"#),
-    );
-    desk.refuses("apply model.json grown.csv", 1, &["model.json", "newer"]);
+    desk.write("newer.json", r#"{"format_version":3}"#);
+    desk.refuses("apply newer.json grown.csv", 1, &["newer.json", "newer nodelens"]);
 }
 
 #[test]

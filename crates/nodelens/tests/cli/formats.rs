@@ -32,3 +32,9 @@ fn version_1_models_give_the_vectors_that_they_gave_then() {
         assert!(now.iter().zip(then).all(|(now, then)| (now - then).abs() < 1e-5), "{method}");
     }
 }
+
+#[test]
+fn a_version_2_model_gives_the_vectors_that_it_was_saved_with() {
+    let now = Desk::new().text("apply F/formats/model-2-deepwalk.model F/inputs/tree.txt");
+    assert_eq!(now, include_str!("../../../../fixtures/formats/model-2-deepwalk.csv"));
+}

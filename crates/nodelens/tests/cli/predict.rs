@@ -32,21 +32,23 @@ fn every_node_gets_a_row_and_the_estimate_has_baselines() {
 #[test]
 fn a_saved_predictor_labels_a_new_node() {
     let desk = Desk::new();
-    desk.text(&format!("{KARATE} -o out.csv --save-model model.json"));
+    desk.text(&format!("{KARATE} -o out.csv --save-model clubs.model"));
     desk.write(
         "grown.csv",
         &(include_str!("../../../../fixtures/karate.csv").to_owned() + "new,32\nnew,33\n"),
     );
-    let grown = desk.text("apply model.json grown.csv");
+    let grown = desk.text("apply clubs.model grown.csv");
     assert_eq!(row(&grown, "new")[1], row(&grown, "33")[4]);
 
-    desk.refuses("apply model.json grown.csv --directed", 1, &["directed"]);
-    desk.refuses("apply model.json F/les-miserables.csv", 1, &["cannot be used"]);
-    desk.refuses("apply model.json grown.csv --report model.json", 1, &["model.json"]);
+    desk.refuses("apply clubs.model grown.csv --directed", 1, &["directed"]);
+    desk.refuses("apply clubs.model F/les-miserables.csv", 1, &["cannot be used"]);
+    desk.refuses("apply clubs.model grown.csv --report clubs.model", 1, &["clubs.model"]);
     desk.refuses("apply F/formats/model-1-refex.json grown.csv --report a.html", 2, &["predict"]);
     desk.refuses("predict grown.csv", 2, &["--labels"]);
-    desk.write("newer.json", &desk.read("model.json").replacen(":1,", ":99,", 1));
-    desk.refuses("apply newer.json grown.csv", 1, &["newer.json", "upgrade"]);
+    // MessagePack for {"format_version": 99}.
+    let newer = b"nodelens predictor\n\x81\xaeformat_version\x63";
+    std::fs::write(desk.path("newer.model"), newer).unwrap();
+    desk.refuses("apply newer.model grown.csv", 1, &["newer.model", "upgrade"]);
 }
 
 #[test]
@@ -64,7 +66,7 @@ fn class_names_stay_text_in_the_page() {
 
 #[test]
 fn a_version_1_predictor_gives_the_probabilities_that_it_gave_then() {
-    let now = Desk::new().text("apply F/formats/predictor-1.json F/karate.csv");
+    let now = Desk::new().text("apply F/formats/predictor-1.model F/karate.csv");
     let then = include_str!("../../../../fixtures/formats/predictor-1.csv");
     for id in (0..34).map(|node| node.to_string()) {
         let [now, then] = [&now[..], then].map(|table| row(table, &id)[2].parse::<f64>().unwrap());

@@ -49,7 +49,7 @@ class NodeRows:
     def save_report(self, path: FilePath) -> None:
         """Writes the page of `to_html`."""
         with Call() as call:
-            _native.save_text(self.to_html(), path, call)
+            _native.save_bytes(self.to_html().encode(), path, call)
 
     @cached_property
     def _row_of(self) -> dict[Any, int]:

@@ -33,18 +33,18 @@ class Prediction(NodeRows):
 class Predictor:
     """The models of a prediction, with the known labels. Its file is that of `--save-model`."""
 
-    def __init__(self, document: str) -> None:
-        self._document = document
+    def __init__(self, content: bytes) -> None:
+        self._content = content
 
     @classmethod
     def load(cls, path: FilePath) -> Self:
         """Reads what `save` wrote."""
-        return cls(Path(path).read_text(encoding="utf-8"))
+        return cls(Path(path).read_bytes())
 
     def save(self, path: FilePath) -> None:
-        """Writes the predictor as JSON."""
+        """Writes the predictor to a binary file."""
         with Call() as call:
-            _native.save_text(self._document, path, call)
+            _native.save_bytes(self._content, path, call)
 
     def apply(
         self,
@@ -58,7 +58,7 @@ class Predictor:
         """Predicts every node of a grown graph, which is read as for `predict`."""
         graph = dataset(graph, threads, embeddings=embedding, **reading)
         with Call(threads, progress) as call:
-            return Prediction(_native.apply_predictor(graph._native, self._document, call), graph)
+            return Prediction(_native.apply_predictor(graph._native, self._content, call), graph)
 
 
 def predict(

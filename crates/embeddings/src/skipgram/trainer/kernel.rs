@@ -3,7 +3,7 @@
 //! Sharing turns the step into three small matrix products whose operands stay in registers.
 
 use nodelens_numerics::random::Stream;
-use nodelens_numerics::simd::{self, Arch, Simd, WithSimd};
+use nodelens_numerics::simd::{self, Simd, WithSimd};
 use rand::RngCore;
 
 use super::table::CacheLine;
@@ -45,7 +45,7 @@ impl Block<'_> {
         let mut left = self.negatives;
         while left > 0 {
             let (first, now) = (left == self.negatives, left.min(NEGATIVES_AT_ONCE));
-            let arch = Arch::new();
+            let arch = simd::arch();
             match now {
                 1 => arch.dispatch(Pass::<2> { block: self, pairs, first }),
                 2 => arch.dispatch(Pass::<3> { block: self, pairs, first }),

@@ -20,7 +20,7 @@ use crate::{EmbedOptions, Embedded, Error};
 Examples:
   nodelens embed edges.csv --attributes nodes.csv -o vectors.csv
   nodelens embed edges.csv --method node2vec --dim 64 --set p=0.25 --set q=4 -o vectors.csv
-  nodelens embed edges.csv --method mo-rolx --set motif=auto --save-model model.json -o roles.npy")]
+  nodelens embed edges.csv --method mo-rolx --set motif=auto --save-model roles.model -o roles.npy")]
 pub struct Embed {
     /// The graph.
     #[command(flatten)]
@@ -60,7 +60,7 @@ impl Embed {
         let options = EmbedOptions { method, dim: self.dim, keep_model, seed: session.seed };
         let embedded = session.compute(|monitor| crate::embed(&dataset, &options, monitor))?;
         if let Some((file, model)) = model_file.zip(embedded.model.as_ref()) {
-            session.write(|| file.write_bytes(model.to_json()))?;
+            session.write(|| file.write_bytes(model.to_bytes()))?;
         }
         finish(embedded, &output, session)
     }
@@ -70,10 +70,10 @@ impl Embed {
 #[derive(Debug, Clone, clap::Args)]
 #[command(after_help = "\
 Examples:
-  nodelens predict march.csv --labels known.csv --save-model fraud.json -o march-risk.csv
-  nodelens apply fraud.json april.csv -o april-risk.csv
-  nodelens embed march.csv --method deepwalk --save-model model.json -o march.emb
-  nodelens apply model.json april.csv -o april.emb")]
+  nodelens predict march.csv --labels known.csv --save-model fraud.model -o march-risk.csv
+  nodelens apply fraud.model april.csv -o april-risk.csv
+  nodelens embed march.csv --method deepwalk --save-model march.model -o march.emb
+  nodelens apply march.model april.csv -o april.emb")]
 pub struct Apply {
     /// A model that `embed` or `predict` wrote with --save-model
     pub model: PathBuf,
@@ -92,11 +92,10 @@ impl Apply {
     /// Runs the command.
     pub fn run(&self, session: &mut Session) -> Result<Answer, Error> {
         let path = &self.model;
-        let text =
-            session.read(|| std::fs::read_to_string(path)).map_err(Error::unreadable(path))?;
-        if session.read(|| Predictor::is_in(&text)) {
+        let bytes = session.read(|| std::fs::read(path)).map_err(Error::unreadable(path))?;
+        if Predictor::FILE.holds(&bytes) {
             let predictor =
-                session.read(|| Predictor::from_json(&text)).map_err(Error::in_file(path))?;
+                session.read(|| Predictor::from_bytes(&bytes)).map_err(Error::in_file(path))?;
             return self.prediction.apply(&predictor, path, &self.graph, &self.output, session);
         }
         if self.prediction != PredictionFlags::default() {
@@ -104,7 +103,8 @@ impl Apply {
         }
         let mut outputs = Outputs::new(self.graph.paths().iter().chain([path]));
         let output = session.claim(&mut outputs, &self.output, Content::Table)?;
-        let model = session.read(|| Model::from_json(&text)).map_err(Error::in_file(path))?;
+        let model = session.read(|| Model::from_bytes(&bytes)).map_err(Error::in_file(path))?;
+        drop(bytes);
         let (dataset, seed) = (self.graph.read(session)?, session.seed);
         let embedded = session.compute(|monitor| crate::apply(&dataset, &model, seed, monitor))?;
         finish(embedded, &output, session)

@@ -16,7 +16,7 @@ use crate::cli::{Answer, Session};
 #[command(mut_arg("labels", |labels| labels.required(true)), after_help = "\
 Examples:
   nodelens predict edges.csv --labels known.csv --attributes nodes.parquet -o predictions.csv
-  nodelens predict edges.csv --labels known.csv --report report.html --save-model model.json -o p.csv")]
+  nodelens predict edges.csv --labels known.csv --report report.html --save-model fraud.model -o p.csv")]
 pub struct Predict {
     /// The graph.
     #[command(flatten)]
@@ -62,7 +62,7 @@ impl Predict {
         let options = PredictOptions { keep_model: model_file.is_some(), seed: session.seed };
         let prediction = session.compute(|monitor| crate::predict(&dataset, &options, monitor))?;
         if let Some((file, predictor)) = model_file.zip(prediction.predictor.as_ref()) {
-            session.write(|| file.write_bytes(predictor.to_json()))?;
+            session.write(|| file.write_bytes(predictor.to_bytes()))?;
         }
         writer.finish(&prediction, &dataset, session)
     }
