@@ -1,6 +1,6 @@
 //! The community score: how well a model reads a node's community off an embedding.
 //!
-//! Communities are found at several resolutions. Logistic regression predicts each division on
+//! Communities are found at several resolutions. A linear discriminant predicts each division on
 //! nodes that it has not seen, and is credited with its accuracy beyond that of always naming the
 //! largest community.
 
@@ -153,7 +153,7 @@ impl Division {
         let classes = self.labels.single_classes().expect("a node has one community");
         let split = &self.splits.each[repeat];
         let run = Run::new(TaskParams::default(), embedding, &self.labels, split, monitor)?;
-        let accuracy = run.choose_classes(classes, &run.class_chances(classes)?).accuracy;
+        let accuracy = run.choose_classes(classes, &run.discriminant_scores(classes)?).accuracy;
         Ok(accuracy.map(|accuracy| ((accuracy - self.chance) / (1.0 - self.chance)).max(0.0)))
     }
 }

@@ -19,7 +19,9 @@
 //! # Ok::<(), nodelens_models::Error>(())
 //! ```
 
+mod axes;
 mod boosting;
+mod discriminant;
 mod error;
 mod examples;
 mod forest;
@@ -32,6 +34,7 @@ mod scaling;
 mod series;
 
 pub use boosting::{BoostedTrees, BoostingParams, Sample};
+pub use discriminant::Discriminant;
 pub use error::Error;
 pub use examples::Examples;
 pub use forest::{Forest, ForestParams};

@@ -12,6 +12,7 @@ use nodelens_numerics::dense::{self, Eigen};
 use nodelens_numerics::{parallel, simd};
 use serde::{Deserialize, Serialize};
 
+use crate::axes::principal_axes;
 use crate::error::check_columns;
 use crate::minimize::{Stop, minimize};
 use crate::series::{exp_of_negative, ln_1p};
@@ -60,13 +61,14 @@ impl LogisticParams {
         let penalty = self.penalty;
         let (rows, (inputs, classes)) =
             (train.inputs.nrows(), (train.inputs.ncols(), train.outputs.ncols()));
-        let gram = dense::cross_product(train.inputs, train.inputs).mapv(f64::from);
-        let Eigen { values, vectors } = dense::symmetric_eigen(gram.view())?;
-        let mut axes = Array2::eye(inputs + 1);
-        axes.slice_mut(s![..inputs, ..inputs]).assign(&vectors.mapv(|value| value as f32));
+        let Eigen { values, vectors } = principal_axes(train.inputs)?;
+        let rank = values.len();
+        let mut axes = Array2::zeros((inputs + 1, rank + 1));
+        axes.slice_mut(s![..inputs, ..rank]).assign(&vectors.mapv(|value| value as f32));
+        axes[[inputs, rank]] = 1.0;
         let positives = train.outputs.sum_axis(Axis(0));
         let shares = positives.mapv(|count| (f64::from(count) + 0.5) / (rows as f64 + 1.0));
-        let scales = Array2::from_shape_fn((inputs + 1, classes), |(axis, class)| {
+        let scales = Array2::from_shape_fn((rank + 1, classes), |(axis, class)| {
             let curvature = shares[class] * (1.0 - shares[class]) / 2.0;
             // Rounding in the Gram matrix hides the axes that are much shorter than the first.
             let along = |value: &f64| curvature * value.max(1e-7 * values[0]) + penalty;
@@ -79,7 +81,7 @@ impl LogisticParams {
         };
 
         let mut start = Array2::zeros(scales.dim());
-        start.row_mut(inputs).assign(&(shares.mapv(|p| (p / (1.0 - p)).ln()) / scales.row(inputs)));
+        start.row_mut(rank).assign(&(shares.mapv(|p| (p / (1.0 - p)).ln()) / scales.row(rank)));
         let entropy: f64 = shares.iter().map(|p| -p * p.ln() - (1.0 - p) * (1.0 - p).ln()).sum();
         let stop = Stop { gain: TOLERANCE * entropy * rows as f64, evaluations: EVALUATIONS };
         let best = minimize(start.into_iter().collect(), stop, monitor, |point, gradient| {
@@ -89,7 +91,7 @@ impl LogisticParams {
                 parallel::reduce(0..rows, TASK, &|task| model.loss(train, task), &merge);
             let slopes = dense::product(axes.t(), slopes.view());
             for (at, (&slope, scale)) in slopes.iter().zip(&scales).enumerate() {
-                let coefficient = if at < inputs * classes { point[at] * scale } else { 0.0 };
+                let coefficient = if at < rank * classes { point[at] * scale } else { 0.0 };
                 cost += penalty * coefficient * coefficient / 2.0;
                 gradient[at] = scale * (f64::from(slope) + penalty * coefficient);
             }

@@ -4,6 +4,7 @@ use ndarray::{Array2, ArrayView2, Axis};
 use nodelens_numerics::dense::{self, Eigen};
 use serde::{Deserialize, Serialize};
 
+use crate::axes::principal_axes;
 use crate::error::check_columns;
 use crate::{Error, Examples};
 
@@ -58,10 +59,9 @@ impl RidgeParams {
         let rows = x.nrows() as f64;
         let means = y.sum_axis(Axis(0)) / rows;
         y -= &means;
-        let Eigen { values, vectors } =
-            dense::symmetric_eigen(dense::cross_product(x.view(), x.view()).view())?;
+        let Eigen { values, vectors } = principal_axes(x.view())?;
         let values = values.mapv(|value| value.max(0.0));
-        let unit = values.mean().unwrap_or(0.0).max(1e-100);
+        let unit = (values.sum() / x.ncols() as f64).max(1e-100);
         let mut rotated =
             dense::cross_product(vectors.view(), dense::cross_product(x.view(), y.view()).view());
         for (mut moments, output) in rotated.columns_mut().into_iter().zip(y.columns()) {

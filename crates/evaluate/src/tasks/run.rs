@@ -2,7 +2,7 @@
 
 use ndarray::{Array2, ArrayView1, ArrayView2, Axis, s};
 use nodelens_graph_core::{Classes, Labels, Monitor, NodeTable};
-use nodelens_models::{Examples, ForestParams, LogisticParams, RidgeParams, Scaler};
+use nodelens_models::{Discriminant, Examples, ForestParams, LogisticParams, RidgeParams, Scaler};
 use nodelens_numerics::stats;
 
 use super::{Model, TaskParams};
@@ -52,14 +52,8 @@ impl<'a> Run<'a> {
 
     /// The chance of each class, for each test node.
     pub fn class_chances(&self, classes: &Classes) -> Result<Array2<f64>, Error> {
-        let indicators = |part: &[u32]| {
-            let has = |(row, class): (usize, usize)| {
-                classes.of_node[part[row] as usize].contains(&(class as u32))
-            };
-            Array2::from_shape_fn((part.len(), classes.names.len()), |cell| f32::from(has(cell)))
-        };
-        let (outputs, validation) =
-            (indicators(&self.split.train), indicators(&self.split.validation));
+        let [outputs, validation] =
+            [&self.split.train, &self.split.validation].map(|part| indicators(classes, part));
         let train = Examples::new(self.train.view(), outputs.view())?;
         match self.params.model {
             Model::Trees => self.by_trees(train, validation.view()),
@@ -69,6 +63,13 @@ impl<'a> Run<'a> {
                     .predict(self.queries.view())?)
             }),
         }
+    }
+
+    /// A score for each class of each test node, by a linear discriminant.
+    pub fn discriminant_scores(&self, classes: &Classes) -> Result<Array2<f64>, Error> {
+        let outputs = indicators(classes, &self.split.train);
+        let model = Discriminant::fit(Examples::new(self.train.view(), outputs.view())?)?;
+        Ok(model.scores(self.queries.slice(s![self.split.validation.len().., ..]))?.mapv(f64::from))
     }
 
     /// Gives a test node with k classes its k likeliest, and measures that.
@@ -151,6 +152,17 @@ impl<'a> Run<'a> {
             )?)
         })
     }
+}
+
+/// A row for each node of `part`, with 1 in the columns of its classes.
+fn indicators(classes: &Classes, part: &[u32]) -> Array2<f32> {
+    let mut indicators = Array2::zeros((part.len(), classes.names.len()));
+    for (row, &at) in part.iter().enumerate() {
+        classes.of_node[at as usize]
+            .iter()
+            .for_each(|&class| indicators[[row, class as usize]] = 1.0);
+    }
+    indicators
 }
 
 /// Tries `settings` in order while the squared error on the `validation` outputs falls, and
