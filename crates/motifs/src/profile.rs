@@ -23,13 +23,15 @@ pub struct ProfileSettings {
     pub motifs: Vec<Motif>,
     /// The number of random graphs to compare with, from 2 to 10,000.
     pub random_graphs: usize,
+    /// Whether to take a tenth of the usual steps, and so to sample a large graph sooner.
+    pub quick: bool,
     /// Chooses the random graphs.
     pub seed: u64,
 }
 
 impl Default for ProfileSettings {
     fn default() -> Self {
-        Self { motifs: Motif::ALL.to_vec(), random_graphs: 20, seed: 0 }
+        Self { motifs: Motif::ALL.to_vec(), random_graphs: 20, quick: false, seed: 0 }
     }
 }
 
@@ -73,13 +75,14 @@ pub fn profile(
     settings: &ProfileSettings,
     monitor: &Monitor,
 ) -> Result<MotifProfile, Error> {
-    let &ProfileSettings { ref motifs, random_graphs, seed } = settings;
+    let &ProfileSettings { ref motifs, random_graphs, quick, seed } = settings;
+    let share = if quick { 0.1 } else { 1.0 };
     if !(2..=10_000).contains(&random_graphs) {
         return Err(Error::RandomGraphs(random_graphs));
     }
     let graph = graph.unweighted().undirected();
-    let whole = totals(&graph, motifs, seed, monitor)?;
-    let sample = affordable_sample(&graph, motifs, STEPS_PER_GRAPH, seed, monitor)?;
+    let whole = totals(&graph, motifs, share, seed, monitor)?;
+    let sample = affordable_sample(&graph, motifs, share * STEPS_PER_GRAPH, seed, monitor)?;
     let (compared, observed) = match &sample {
         Some(sample) => (sample, tally(sample, motifs, monitor)?),
         None => (&graph, whole.clone()),
@@ -106,7 +109,9 @@ pub fn profile(
     let estimated = motifs.iter().zip(&whole).filter(|(_, tally)| tally.is_estimate);
     let totals = match Vec::from_iter(estimated.map(|(motif, _)| motif.name())).join(", ") {
         names if names.is_empty() => "the totals are exact".to_owned(),
-        names => format!("the graph is so dense that the totals of {names} are estimates too"),
+        names => {
+            format!("the graph is so large or dense that the totals of {names} are estimates too")
+        }
     };
     let notice = |sampled| {
         format!(
@@ -134,10 +139,11 @@ struct Tally {
 fn totals(
     graph: &Graph,
     motifs: &[Motif],
+    share_of_budget: f64,
     seed: u64,
     monitor: &Monitor,
 ) -> Result<Vec<Tally>, Error> {
-    let budget = TOTAL_STEPS + TOTAL_STEPS_PER_EDGE * graph.edge_count() as f64;
+    let budget = TOTAL_STEPS + share_of_budget * TOTAL_STEPS_PER_EDGE * graph.edge_count() as f64;
     // 5-cliques can cost far more than the rest, which should then stay exact.
     let (cliques, small): (Vec<Motif>, Vec<Motif>) = motifs.iter().partition(|it| it.nodes() > 4);
     let mut found = Vec::new();

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use nodelens_embeddings::Blend;
 use nodelens_evaluate::intervals::Repeated;
-use nodelens_graph_core::{Message, message};
+use nodelens_graph_core::{Message, Parameter, message};
 use nodelens_results::{Comparison, Contrast, Entry, Kind, Metric, Omission, Recipe};
 
 use crate::candidate::{Candidate, distinct};
@@ -42,6 +42,13 @@ pub(crate) fn assemble(
         let mut row = Row { candidate, entry, details: Vec::new(), problems: Vec::new() };
         row.absorb(outcomes.by_ref().take(jobs.len()), &mut comparison.notices);
         row.mark_inputs(inputs);
+        if plan.defaults.in_full(&row.candidate.source).is_some() {
+            row.entry.notices.push(message!(
+                "it was trained on short walks to save time, so it may score low; ",
+                Parameter::Methods,
+                " trains it in full"
+            ));
+        }
         rows.push(row);
     }
     comparison.notices = distinct(comparison.notices);

@@ -28,6 +28,7 @@ mod job_context;
 
 mod evaluations;
 
+mod defaults;
 mod job;
 mod plan;
 mod resolved_plan;

@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use nodelens_embeddings::Method;
-use nodelens_graph_core::{Dataset, Graph, Parameter, limits, message};
-use nodelens_results::{EntryId, Kind, Metric, Omission, Question};
+use nodelens_graph_core::{Dataset, Graph, limits};
+use nodelens_results::{EntryId, Kind, Metric, Question};
 
 use crate::candidate::{Candidate, distinct};
+use crate::defaults::Defaults;
 use crate::error::Error;
 use crate::evaluations::{AnyEvaluation, Blocks, Describe, Projection};
 use crate::grid::MAX_JOBS;
@@ -15,30 +15,7 @@ use crate::job_inputs::Phase;
 use crate::plan::Plan;
 use crate::source::Source;
 
-/// These run on a graph of any size.
-const ALWAYS: [&str; 8] =
-    ["blend", "deepwalk", "node2vec", "prone", "refex", "rolx", "lsme", "mo-rolx"];
-/// These run where there are attributes, and where links are predicted.
-const FOR_ATTRIBUTES: [&str; 2] = ["s2gc", "hops"];
-const FOR_LINKS: [&str; 1] = ["nrp"];
-/// These join in this order, as far as the budget goes.
-const IF_AFFORDABLE: [&str; 10] = [
-    "fastrp",
-    "spectral",
-    "netmf",
-    "xnetmf",
-    "mo-deepwalk",
-    "line",
-    "struc2vec",
-    "role2vec",
-    "mo-prone",
-    "graphwave",
-];
-/// The work that the methods may take together, in seconds of one core.
-pub(crate) const METHOD_BUDGET: f64 = 90.0;
-/// Past the budget, a method still joins if it adds no more than this share.
-const MINOR: f64 = 0.1;
-/// Below this much work per seed, the comparison is repeated.
+/// Below this much work per seed, in seconds of one core, the comparison is repeated.
 const REPEAT_BUDGET: f64 = 10.0;
 const REPEATS: u64 = 3;
 
@@ -49,9 +26,10 @@ pub(crate) struct ResolvedPlan<'a> {
     pub seeds: Vec<u64>,
     pub evaluations: Vec<AnyEvaluation>,
     pub ranked_by: Metric,
-    pub left_out: Vec<Omission>,
+    /// What was chosen because the plan names no methods.
+    pub defaults: Defaults,
     /// Whether the leaders are tried again, at other sizes.
-    pub has_second_round: bool,
+    pub resizes_leaders: bool,
     /// Whether nothing says what the embedding is for, so that a blend is the one to use.
     pub recommends_blend: bool,
     dimensions: Dimensions<'a>,
@@ -100,9 +78,12 @@ impl<'a> ResolvedPlan<'a> {
         let dimensions = Dimensions { asked: &plan.dimensions, default };
         let planned = plan.evaluations.planned();
 
-        let (mut listed, left_out) = match plan.listed_candidates()? {
-            Some(listed) => (listed, Vec::new()),
-            None => default_methods(dataset, plan, &dimensions)?,
+        let cost = |source: &Source| {
+            dimensions.apply(&source.clone().into()).iter().map(|sized| sized.cost(graph)).sum()
+        };
+        let (mut listed, defaults) = match plan.listed_candidates()? {
+            Some(listed) => (listed, Defaults::default()),
+            None => Defaults::choose(dataset, plan, cost).map(|it| (it.methods.clone(), it))?,
         };
         listed
             .extend(dataset.embeddings.iter().map(|(name, _)| Source::Given(name.clone()).into()));
@@ -135,7 +116,7 @@ impl<'a> ResolvedPlan<'a> {
                 cost += candidate.cost(graph);
                 cost < REPEAT_BUDGET
             });
-            let repeats = if is_cheap && !only_given { REPEATS } else { 1 };
+            let repeats = if is_cheap && !only_given && !defaults.is_lean { REPEATS } else { 1 };
             seeds.extend((0..repeats).map(|repeat| plan.seed.wrapping_add(repeat)));
         }
 
@@ -160,8 +141,8 @@ impl<'a> ResolvedPlan<'a> {
             seeds,
             evaluations,
             ranked_by,
-            left_out,
-            has_second_round: is_by_task && leaves_all_open,
+            defaults,
+            resizes_leaders: is_by_task && leaves_all_open,
             recommends_blend: asks_nothing,
             dimensions,
             keep_embeddings,
@@ -194,7 +175,12 @@ impl<'a> ResolvedPlan<'a> {
     pub fn jobs_of(&self, candidate: &Candidate) -> Vec<Job> {
         let keep_vectors = self.keeps(candidate);
         let applies = |it: &&AnyEvaluation| it.applies(self.dataset, &candidate.source);
-        let mut evaluations = Vec::from_iter(self.evaluations[1..].iter().filter(applies).cloned());
+        let sized = |it: &AnyEvaluation| {
+            let is_lean = self.defaults.is_lean && self.ranked_by.question() != Question::Distances;
+            if is_lean { it.lean(self.dataset, &candidate.source) } else { it.clone() }
+        };
+        let mut evaluations =
+            Vec::from_iter(self.evaluations[1..].iter().filter(applies).map(sized));
         if keep_vectors || evaluations.iter().any(AnyEvaluation::embeds_whole_graph) {
             evaluations.insert(0, AnyEvaluation::Describe(Describe { keep_vectors }));
         }
@@ -208,10 +194,15 @@ impl<'a> ResolvedPlan<'a> {
 
     /// The shortest text that asks this plan for `candidate`: it leaves the dimension out only where
     /// the bare name means that dimension and no other.
-    pub fn id(&self, candidate: &Candidate) -> EntryId {
-        let Candidate { source, dimension } = candidate;
+    ///
+    /// A method on short walks goes by its plain name.
+    pub fn id(&self, Candidate { source, dimension }: &Candidate) -> EntryId {
+        self.spelled(self.defaults.in_full(source).unwrap_or(source), *dimension)
+    }
+
+    fn spelled(&self, source: &Source, dimension: Option<usize>) -> EntryId {
         match dimension {
-            Some(size) if self.dimensions.of(source) != [*dimension] => {
+            Some(size) if self.dimensions.of(source) != [dimension] => {
                 format!("{source}@{size}").into()
             }
             _ => source.to_string().into(),
@@ -219,12 +210,18 @@ impl<'a> ResolvedPlan<'a> {
     }
 
     /// The ids of all the `candidates` of a comparison. A given embedding, which may be called
-    /// anything, gives way to the others.
+    /// anything, gives way to the others, and a method on short walks to the same in full.
     pub fn ids<'c>(&self, candidates: impl Iterator<Item = &'c Candidate> + Clone) -> Vec<EntryId> {
         let is_given = |candidate: &Candidate| matches!(candidate.source, Source::Given(_));
         let made = candidates.clone().filter(|candidate| !is_given(candidate));
         let mut taken: HashSet<EntryId> = made.map(|candidate| self.id(candidate)).collect();
-        let unique = |candidate| {
+        let all: HashSet<&Candidate> = candidates.clone().collect();
+        let unique = |candidate: &Candidate| {
+            let Candidate { source, dimension } = candidate;
+            let in_full = |full: &Source| Candidate { source: full.clone(), dimension: *dimension };
+            if self.defaults.in_full(source).is_some_and(|full| all.contains(&in_full(full))) {
+                return self.spelled(source, *dimension);
+            }
             let mut id = self.id(candidate);
             while is_given(candidate) && !taken.insert(id.clone()) {
                 id = format!("{id} (given)").into();
@@ -263,34 +260,6 @@ fn default_dimension(graph: &Graph) -> usize {
         200..2000 => 16,
         _ => 32,
     }
-}
-
-fn default_methods(
-    dataset: &Dataset,
-    plan: &Plan,
-    dimensions: &Dimensions,
-) -> Result<(Vec<Candidate>, Vec<Omission>), Error> {
-    let (mut chosen, mut left_out, mut total) = (Vec::new(), Vec::new(), 0.0);
-    let mut required = Vec::from(ALWAYS);
-    required.extend(FOR_ATTRIBUTES.iter().filter(|_| dataset.attributes.is_some()));
-    required.extend(FOR_LINKS.iter().filter(|_| plan.evaluations.links.is_some()));
-    let graph = &dataset.graph;
-    for name in required.iter().copied().chain(IF_AFFORDABLE) {
-        let candidate = Source::Method(Method::named(name)?).into();
-        let cost: f64 = dimensions.apply(&candidate).iter().map(|sized| sized.cost(graph)).sum();
-        if required.contains(&name) || total + cost <= METHOD_BUDGET || cost <= MINOR * total {
-            total += cost;
-            chosen.push(candidate);
-        } else {
-            let reason = message!(
-                "it would add about {cost:.0} s of one core; ",
-                Parameter::Methods,
-                " runs it anyway"
-            );
-            left_out.push(Omission { name: name.into(), reason });
-        }
-    }
-    Ok((chosen, left_out))
 }
 
 /// The metric asked for, if the plan measures it, or else the most telling one that it does.

@@ -21,6 +21,8 @@ use crate::second_round;
 use crate::tuning::Tuner;
 use crate::worker::Worker;
 
+/// A lean comparison samples the sources of path features from this budget on.
+const LEAN_FEATURE_BUDGET: f64 = 3.0;
 /// The most communities that a comparison describes.
 const LISTED: usize = 50;
 
@@ -86,12 +88,12 @@ impl Runner<'_> {
             seeds: resolved.seeds.clone(),
             groups,
             tuning,
-            left_out: resolved.left_out.clone(),
+            left_out: resolved.defaults.left_out.clone(),
             notices,
             features: worker.inputs().features.clone(),
-            ..Comparison::new(self.facts(dataset, plan, graph_hash)?, resolved.ranked_by)
+            ..Comparison::new(self.facts(&resolved, plan, graph_hash)?, resolved.ranked_by)
         };
-        if resolved.has_second_round {
+        if resolved.resizes_leaders || resolved.defaults.is_lean {
             let first =
                 assemble(comparison.clone(), &jobs, outcomes.clone(), &resolved, worker.inputs())?;
             let candidates = second_round::candidates(&resolved, &first);
@@ -114,6 +116,9 @@ impl Runner<'_> {
     ) -> Result<Option<Features>, Error> {
         let dataset = resolved.dataset;
         let mut settings = FeatureSettings { seed: plan.seed, ..plan.features.clone() };
+        if resolved.defaults.is_lean && settings.budget == FeatureSettings::default().budget {
+            settings.budget = LEAN_FEATURE_BUDGET;
+        }
         if let Some(table) = &dataset.feature_table {
             settings.features.retain(|feature| table.column(feature.name()).is_none());
         }
@@ -152,13 +157,18 @@ impl Runner<'_> {
         Ok(Some(Groups { of_nodes, ..groups }))
     }
 
-    fn facts(&self, dataset: &Dataset, plan: &Plan, graph_hash: u128) -> Result<GraphFacts, Error> {
-        let graph = &dataset.graph;
-        let profile = plan
-            .evaluations
-            .motifs
-            .clone()
-            .map(|settings| ProfileSettings { seed: plan.seed, ..settings });
+    fn facts(
+        &self,
+        resolved: &ResolvedPlan,
+        plan: &Plan,
+        graph_hash: u128,
+    ) -> Result<GraphFacts, Error> {
+        let (dataset, graph) = (resolved.dataset, &resolved.dataset.graph);
+        let profile = plan.evaluations.motifs.clone().map(|settings| ProfileSettings {
+            seed: plan.seed,
+            quick: settings.quick || resolved.defaults.is_lean,
+            ..settings
+        });
         let (statistics, motifs) = self.cache.get_or_compute(
             || (graph_hash, &profile, plan.evaluations.statistics),
             || {

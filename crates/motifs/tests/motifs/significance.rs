@@ -41,7 +41,8 @@ fn random_regular_graphs_have_the_triangles_of_theory() {
 
 #[test]
 fn a_large_graph_is_compared_through_a_sample() {
-    let settings = ProfileSettings { motifs: vec![Motif::Triangle], random_graphs: 2, seed: 0 };
+    let settings =
+        ProfileSettings { motifs: vec![Motif::Triangle], random_graphs: 2, ..Default::default() };
     let profile = profile(&cliques(200, 70), &settings, &Monitor::default()).unwrap();
     let summary = profile.motifs[0];
     assert_eq!(summary.total, 200 * (70 * 69 * 68 / 6));
@@ -83,7 +84,7 @@ fn the_cliques_of_a_large_clique_are_estimated_from_a_part_of_it() {
     let edges = (0..500).flat_map(|a| (0..a).map(move |b| (a, b)));
     let clique = nodelens_graph_core::Graph::from_edges(500, edges, Default::default()).unwrap();
     let motifs = vec![Motif::Clique5, Motif::Triangle];
-    let settings = ProfileSettings { motifs, random_graphs: 2, seed: 0 };
+    let settings = ProfileSettings { motifs, random_graphs: 2, ..Default::default() };
     let found = profile(&clique, &settings, &Monitor::default()).unwrap().motifs;
     let choose = |k: u64| (0..k).fold(1, |ways, drawn| ways * (500 - drawn) / (drawn + 1));
     assert_eq!((found[0].total, found[0].is_estimate), (choose(5), true));

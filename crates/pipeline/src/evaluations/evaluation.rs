@@ -16,7 +16,7 @@ use crate::job_inputs::{JobInputs, Phase};
 use crate::source::Source;
 
 /// One thing to find out about an embedding. It is implemented by the settings for it.
-pub(crate) trait Evaluation {
+pub(crate) trait Evaluation: Clone {
     /// All that it reads beside the job's vectors. [`run`](Self::run) sees nothing else, and its
     /// cache key is the hash of this, so a finding is recalled exactly when it still holds.
     type Inputs<'a>: Serialize;
@@ -56,6 +56,12 @@ pub(crate) trait Evaluation {
     /// Whether it has anything to say about `source`.
     fn applies(&self, _dataset: &Dataset, source: &Source) -> bool {
         !source.is_link_rule()
+    }
+
+    /// Its settings for `source` in a [lean](crate::defaults) comparison: less work, where the plan
+    /// leaves that open.
+    fn lean(&self, _dataset: &Dataset, _source: &Source) -> Self {
+        self.clone()
     }
 
     /// Picks out what it reads.
@@ -206,6 +212,9 @@ macro_rules! list {
             }
             pub fn applies(&self, dataset: &Dataset, source: &Source) -> bool {
                 match self { $(Self::$name(it) => it.applies(dataset, source),)+ }
+            }
+            pub fn lean(&self, dataset: &Dataset, source: &Source) -> Self {
+                match self { $(Self::$name(it) => Self::$name(it.lean(dataset, source)),)+ }
             }
 
             /// The hash of what it reads.

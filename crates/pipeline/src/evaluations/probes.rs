@@ -8,6 +8,7 @@ use nodelens_results::{Comparison, Entry, Kind, Metric};
 use super::evaluation::{Evaluation, Finding, Run};
 use crate::error::Error;
 use crate::job_inputs::{JobInputs, Phase};
+use crate::source::Source;
 
 impl Evaluation for ProbeParams {
     type Inputs<'a> = (&'a NodeTable, Scope<'a>);
@@ -22,6 +23,10 @@ impl Evaluation for ProbeParams {
 
     fn metrics(&self, _: &Dataset) -> Vec<Metric> {
         vec![Metric::RoleScore]
+    }
+
+    fn lean(&self, _: &Dataset, _: &Source) -> Self {
+        Self { repeats: self.repeats.or(Some(3)), ..self.clone() }
     }
 
     fn inputs<'a>(&self, all: &'a JobInputs, phase: Phase) -> Result<Self::Inputs<'a>, Error> {

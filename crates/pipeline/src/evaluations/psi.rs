@@ -3,12 +3,17 @@
 use nodelens_evaluate::explain::{self, Dimension};
 use nodelens_evaluate::psi::{PsiParams, PsiScore};
 use nodelens_graph_core::{Dataset, NodeTable};
-use nodelens_results::{Comparison, Entry, Metric};
+use nodelens_results::{Comparison, Entry, Kind, Metric};
 use serde::Serialize;
 
 use super::evaluation::{Evaluation, Finding, Run};
 use crate::error::Error;
 use crate::job_inputs::{JobInputs, Phase};
+use crate::source::Source;
+
+/// A lean comparison samples so many pairs, on a graph where the default would be more.
+const LEAN_PAIRS: usize = 20_000;
+const LEAN_NODES: usize = 750;
 
 #[derive(Serialize)]
 pub(crate) struct Inputs<'a> {
@@ -29,6 +34,13 @@ impl Evaluation for PsiParams {
 
     fn metrics(&self, _: &Dataset) -> Vec<Metric> {
         [Metric::Psi].into_iter().chain(self.checks.then_some(Metric::PsiHeldOut)).collect()
+    }
+
+    /// The checks take three more fits. They are kept where ψ is what explains an embedding.
+    fn lean(&self, dataset: &Dataset, source: &Source) -> Self {
+        let is_explained = matches!(source.kind(), Kind::Structural | Kind::Given);
+        let pairs = (dataset.graph.node_count() >= LEAN_NODES).then_some(LEAN_PAIRS);
+        Self { checks: self.checks && is_explained, pairs: self.pairs.or(pairs), ..self.clone() }
     }
 
     fn inputs<'a>(&self, all: &'a JobInputs, _: Phase) -> Result<Inputs<'a>, Error> {
