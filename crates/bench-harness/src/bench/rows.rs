@@ -33,6 +33,11 @@ pub(super) enum Task {
     Silhouette,
     Leiden,
     Read,
+    /// Vectors as CSV.
+    Write,
+    Similar {
+        exact: bool,
+    },
 }
 
 const fn embed(method: &'static str) -> Task {
@@ -90,5 +95,8 @@ pub(super) const ROWS: &[Row] = &[
     row("psi-128-checked", BLOG, Task::Psi { dimension: 128, checks: true }, &[], 5.0),
     row("silhouette", BLOG, Task::Silhouette, &[("scikit-learn", "silhouette")], 3.0),
     row("classify", BLOG, Task::Classify, &[("scikit-learn", "classify")], 3.0),
-    row("read", LARGE, Task::Read, &[("rustworkx", "load"), ("scipy", "load")], 2.0),
+    row("read", LARGE, Task::Read, &[("rustworkx", "load"), ("scipy", "load"), ("polars", "number")], 2.0),
+    row("write", LARGE, Task::Write, &[("polars", "write")], 2.0),
+    row("similar", LARGE, Task::Similar { exact: false }, &[("faiss-cpu", "similar")], 2.0),
+    row("similar-exact", LARGE, Task::Similar { exact: true }, &[("faiss-cpu", "similar-exact")], 2.0),
 ];

@@ -6,7 +6,7 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use nodelens::features::communities::LeidenParams;
 use nodelens::graph::Monitor;
-use nodelens::io::{GraphOptions, TableOptions, read_graph, read_table_alone};
+use nodelens::io::{Content, GraphOptions, Outputs, TableOptions, read_graph, read_table_alone};
 use nodelens::numerics::parallel;
 
 use super::Timing;
@@ -34,7 +34,7 @@ impl Trial<'_> {
                 programs.nodelens("features", graph, "--features paper -o", &[&self.features()])?;
                 dimension
             }
-            Task::Classify | Task::Silhouette => 128,
+            Task::Classify | Task::Silhouette | Task::Write | Task::Similar { .. } => 128,
             _ => return Ok(()),
         };
         let flags = format!("-m prone --dim {dimension} -o");
@@ -73,6 +73,16 @@ impl Trial<'_> {
             ),
             Task::Silhouette => silhouette(&vectors, self.programs.threads),
             Task::Leiden => leiden(self.graph, self.programs.threads),
+            Task::Write => write(&vectors, &output, self.programs.threads),
+            Task::Similar { exact } => {
+                let flags = if exact { "--exact --embedding" } else { "--embedding" };
+                self.programs.nodelens(
+                    "similar",
+                    &[self.graph],
+                    flags,
+                    &[&vectors, Path::new("-o"), &output],
+                )
+            }
             Task::Read => self.programs.nodelens("info", &[self.graph], "", &[]),
         })
     }
@@ -108,7 +118,11 @@ impl Trial<'_> {
                 ),
             ),
             Task::Read => (String::new(), "Graph(path, threads=threads)".into()),
-            Task::Walks(_) | Task::Silhouette | Task::Leiden => return Ok(None),
+            Task::Walks(_)
+            | Task::Silhouette
+            | Task::Leiden
+            | Task::Write
+            | Task::Similar { .. } => return Ok(None),
         };
         let Some(python) = &self.programs.our_python else { return Ok(None) };
         let run = || self.programs.call_from_python(python, self.graph, &setup, &call);
@@ -136,7 +150,9 @@ impl Trial<'_> {
                 let setting = PathBuf::from(format!("labels={}", self.labels()?.display()));
                 programs.peer(name, task, &vectors, "--set", &[&setting])
             }
-            Task::Silhouette => programs.peer(name, task, &vectors, "", &[]),
+            Task::Silhouette | Task::Write | Task::Similar { .. } => {
+                programs.peer(name, task, &vectors, "", &[])
+            }
             _ => programs.peer(name, task, self.graph, "", &[]),
         };
         self.row.peers.iter().map(run).collect()
@@ -191,6 +207,11 @@ fn silhouette(vectors: &Path, threads: usize) -> Result<Timing> {
 fn leiden(graph: &Path, threads: usize) -> Result<Timing> {
     let graph = read_graph(graph, &GraphOptions::default())?.graph.unweighted();
     in_process(threads, || LeidenParams::default().fit(&graph, &Monitor::default()))
+}
+
+fn write(vectors: &Path, output: &Path, threads: usize) -> Result<Timing> {
+    let table = read_table_alone(vectors, &TableOptions::default())?.table;
+    in_process(threads, || Outputs::default().claim(output, Content::Table)?.write_table(&table))
 }
 
 fn in_process<T: Send, E: std::error::Error + Send + Sync + 'static>(
