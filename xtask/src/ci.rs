@@ -21,6 +21,9 @@ impl Ci {
         if std::env::var_os("NODELENS_DATA").is_some() {
             cargo("test --workspace --tests -- --ignored")?;
         }
+        for level in ["scalar", "avx2"] {
+            run(command("test --workspace --lib").env("NODELENS_SIMD", level))?;
+        }
         if self.lapack {
             cargo("test --package nodelens-numerics --lib --features lapack --locked")?;
         }
@@ -29,7 +32,13 @@ impl Ci {
 }
 
 fn cargo(arguments: &str) -> Result<()> {
-    run(Command::new(env!("CARGO")).args(arguments.split(' ')).env("RUSTDOCFLAGS", "-D warnings"))
+    run(&mut command(arguments))
+}
+
+fn command(arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO"));
+    command.args(arguments.split(' ')).env("RUSTDOCFLAGS", "-D warnings");
+    command
 }
 
 fn run(command: &mut Command) -> Result<()> {
